@@ -1,0 +1,21 @@
+"""The five questions. Each is a folder whose `analysis` module holds its `ANALYSIS`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from baserate.analyses.base import Analysis
+
+TITLES = {
+    "profile": "Patient profile",
+    "rates": "Battery base rates",
+    "mood": "Mood scales",
+    "predict": "Predictive value",
+    "study": "Group study",
+}
+
+
+def load_analysis(name: str) -> "Analysis[Any, Any, Any]":
+    """Import an analysis on first use, which keeps start-up free of numpy and SciPy."""
+    analysis: Analysis[Any, Any, Any] = import_module(f"{__name__}.{name}.analysis").ANALYSIS
+    return analysis

@@ -1,0 +1,1 @@
+"""The window: a form for each question, one worker and one report view. No statistics."""

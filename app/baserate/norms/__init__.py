@@ -1,0 +1,1 @@
+"""Metrics, criteria, batteries and mood scales, and the built-in catalogue."""

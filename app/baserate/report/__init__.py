@@ -1,0 +1,1 @@
+"""Reports as plain blocks, their charts, and a writer for each format."""
