@@ -11,12 +11,22 @@ from baserate.errors import IncompleteInputError, InputError
 MISSING_WORDS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "nan", "null", ".", "-", "–", "—"})
 
 _MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑‒—﹣－", "-"))
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+(?:[.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that no document format can hold."""
+    return _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
 
 
 def is_missing(text: str) -> bool:
     return text.strip().casefold() in MISSING_WORDS
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text.strip().translate(_MINUS_SIGNS)))
 
 
 def quoted(text: str) -> str:
@@ -59,6 +69,12 @@ def parse_whole_number(text: str, field: str = "", *, what: str = "") -> int:
         where = f" for {what}" if what else ""
         raise InputError(f"{quoted(text)} is not a whole number{where}.", field)
     return int(value)
+
+
+def parse_codes(text: str, field: str = "") -> tuple[float, ...]:
+    """The numbers that a file uses for a missing value, such as "999, -99"."""
+    parts = filter(None, re.split(r"[,;\s]+", text))
+    return tuple(parse_number(part, field, what="a missing-value code") for part in parts)
 
 
 def parse_date(text: str, field: str = "") -> datetime.date:

@@ -1,0 +1,74 @@
+"""How far a base rate can be off when means, SDs and correlations come from a small sample.
+
+By the delta method, the share of healthy people flagged by a sample's cut-offs has variance
+(|E[I z]|² + |E[I (zz' - Id)]|² / 2) / N, where I marks j or more and z is the whitened score.
+"""
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from baserate.stats.cache import cached
+from baserate.stats.contrasts import Contrasts, Floats
+from baserate.stats.measurement_error import Z_95
+from baserate.stats.simulation import Simulation, simulated_cases
+
+_CASES_EACH_HALF = 1 << 16
+_FEWEST_HITS = 200
+
+
+def _one_score_variance(probits: Floats) -> Floats:
+    """N times the variance of the probit for a single test."""
+    return 1 + probits**2 / 2
+
+
+def _tail_sums(contrasts: Contrasts, seed: int) -> tuple[Floats, Floats]:
+    """For each j from 1: the share with j or more, and E[I z] beside E[I (zz' - Id)] / √2."""
+    tests = len(contrasts.mean)
+    kept: list[tuple[Floats, np.ndarray]] = [
+        (normals, contrasts.count_abnormal(scores))
+        for normals, scores in simulated_cases(contrasts, Simulation(_CASES_EACH_HALF, seed))
+    ]
+    normals, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
+    order = np.argsort(-counts, kind="stable")
+    normals = normals[order]
+    ends = np.searchsorted(-counts[order], -np.arange(1, len(contrasts.cutoffs) + 1), "right")
+    moments = np.zeros((np.count_nonzero(ends >= _FEWEST_HITS), tests + tests**2), np.float32)
+    first, second, start = np.zeros(tests), np.zeros((tests, tests)), 0
+    all_first, all_second = normals.mean(axis=0), normals.T @ normals / len(normals)
+    for j in reversed(range(len(moments))):
+        added, start = normals[start : ends[j]], ends[j]
+        first, second = first + added.sum(axis=0), second + added.T @ added
+        # Centring on the whole sample's moments removes most noise where I is nearly always 1.
+        moments[j, :tests] = first - start * all_first
+        moments[j, tests:] = (second - start * all_second).ravel() / np.sqrt(2)
+    return ends / len(normals), moments / np.float64(len(normals))
+
+
+@cached
+def _variance_ratios(contrasts: Contrasts) -> Floats:
+    """Each j's probit variance as a multiple of a single test's at the same rate."""
+    (shares, one), (other_shares, other) = _tail_sums(contrasts, 1), _tail_sums(contrasts, 2)
+    shares, reached = (shares + other_shares) / 2, min(len(one), len(other))
+    # The product of independent halves estimates a squared length without bias.
+    squared = np.einsum("ij,ij->i", one[:reached], other[:reached])
+    known = np.flatnonzero(
+        ((1 - shares[:reached]) * _CASES_EACH_HALF >= _FEWEST_HITS) & (squared > 0)
+    )
+    if not len(known):
+        return np.ones(len(shares))
+    probits = ndtri(shares[known])
+    ratios = squared[known] * 2 * np.pi * np.exp(probits**2) / _one_score_variance(probits)
+    # Counts too rare to simulate take the ratio of the nearest count that was not.
+    return np.asarray(np.interp(np.arange(len(shares)), known, ratios), float)
+
+
+def base_rate_intervals(
+    contrasts: Contrasts, percent: tuple[float, ...], norm_size: int
+) -> tuple[tuple[float, float], ...]:
+    """95% intervals round the base rates `percent`, symmetric on the probit scale."""
+    if not percent:
+        return ()
+    probits = ndtri(np.clip(np.array(percent) / 100, 1e-12, 1 - 1e-12))
+    margin = Z_95 * np.sqrt(_variance_ratios(contrasts) * _one_score_variance(probits) / norm_size)
+    lower, upper = 100 * ndtr(probits - margin), 100 * ndtr(probits + margin)
+    return tuple(zip(lower.tolist(), upper.tolist(), strict=True))

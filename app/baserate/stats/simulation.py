@@ -1,0 +1,54 @@
+"""Direct Monte Carlo simulation, as in Crawford, Garthwaite and Gault (2007)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from baserate.errors import InputError
+from baserate.progress import report_progress
+from baserate.stats.contrasts import Contrasts, Floats
+
+FEWEST_CASES = 1_000
+MOST_CASES = 100_000_000
+
+
+@dataclass(frozen=True)
+class Simulation:
+    cases: int = 1_000_000
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if not FEWEST_CASES <= self.cases <= MOST_CASES:
+            raise InputError(f"Simulate {FEWEST_CASES:,} to {MOST_CASES:,} cases.", "cases")
+        if self.seed < 0:
+            raise InputError("The seed cannot be negative.", "seed")
+
+
+def correlated_scores(covariance: Floats, normals: Floats) -> Floats:
+    """Independent normal draws, a row each, turned into scores by the Cholesky factor."""
+    scores: Floats = normals @ np.linalg.cholesky(covariance).T
+    return scores
+
+
+def simulated_cases(
+    contrasts: Contrasts, simulation: Simulation
+) -> Iterator[tuple[Floats, Floats]]:
+    """Batches of independent draws with their scores. A seed always gives the same people."""
+    rng = np.random.default_rng(simulation.seed)
+    batch = max(256, (1 << 19) // max(contrasts.weights.shape))
+    for done in range(0, simulation.cases, batch):
+        report_progress(done / simulation.cases)
+        normals = rng.standard_normal((min(batch, simulation.cases - done), len(contrasts.mean)))
+        yield normals, contrasts.mean + correlated_scores(contrasts.covariance, normals)
+
+
+def simulate(contrasts: Contrasts, simulation: Simulation) -> tuple[Floats, float]:
+    """The share of cases with j or more abnormal, from j = 1, and the largest standard error."""
+    tally = np.zeros(len(contrasts.cutoffs) + 1)
+    for _, scores in simulated_cases(contrasts, simulation):
+        tally += np.bincount(contrasts.count_abnormal(scores), minlength=len(tally))
+    shares = tally[::-1].cumsum()[::-1][1:] / simulation.cases
+    # Two added hits and misses keep the error honest where nobody was counted.
+    smoothed = (shares * simulation.cases + 2) / (simulation.cases + 4)
+    return shares, float(np.sqrt(smoothed * (1 - smoothed) / simulation.cases).max())
