@@ -1,0 +1,44 @@
+"""Finding a test or subscale by what people call it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
+
+from baserate.errors import InputError
+from baserate.text import listed, name_key, quoted
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+
+
+def exact_key(name: str) -> str:
+    """Keeps punctuation, which is all that tells "B-A" from "B/A"."""
+    return "=" + " ".join(name.casefold().split())
+
+
+class NameFinder:
+    """Matches a name or a full title, whatever its case, spacing or punctuation."""
+
+    def __init__(self, items: Sequence[Named]) -> None:
+        self._names = [item.name for item in items]
+        self._positions: dict[str, int] = {}
+        for keys in (
+            [name_key(item.title) for item in items],
+            [name_key(name) for name in self._names],
+            [exact_key(name) for name in self._names],
+        ):
+            uses = Counter(keys)
+            self._positions |= {key: at for at, key in enumerate(keys) if key and uses[key] == 1}
+
+    def get(self, name: str) -> int | None:
+        return self._positions.get(exact_key(name), self._positions.get(name_key(name)))
+
+    def find(self, name: str, field: str = "") -> int:
+        if (position := self.get(name)) is None:
+            known = listed(self._names, "or", most=12)
+            raise InputError(f"There is no {quoted(name)} here. Use {known}.", field)
+        return position
