@@ -1,6 +1,6 @@
 """What a report is made of. All text is plain: a writer escapes it, and never interprets it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from baserate.report.charts import Chart
@@ -47,6 +47,17 @@ class Table:
     note: str = ""
     marked_rows: frozenset[int] = frozenset()  # printed in bold
 
+    @staticmethod
+    def of_columns(
+        title: str,
+        columns: Mapping[str, Sequence[Cell]],
+        note: str = "",
+        marked: Iterable[bool] = (),
+    ) -> "Table":
+        rows = tuple(zip(*columns.values(), strict=True))
+        bold = frozenset(at for at, is_marked in enumerate(marked) if is_marked)
+        return Table(title, tuple(columns), rows, note.strip(), bold)
+
 
 Block = Heading | Paragraph | Note | Table | Chart
 
@@ -56,8 +67,7 @@ class Sheet:
     """A row for each person: too long to print, so made only when a spreadsheet is written."""
 
     title: str
-    columns: tuple[str, ...]
-    rows: Callable[[], Iterable[Sequence[str | float | None]]]
+    named_columns: Callable[[], Iterable[tuple[str, Sequence[str | float | None]]]]
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class ProfileChart:
     axis_label: str
     names: tuple[str, ...]
     scores: Series
-    cutoffs: tuple[float, ...]
+    cutoff: float
     cutoff_label: str
     centre: float
     unit: float  # one standard deviation; the axis shows at least 3 on each side
@@ -78,3 +78,12 @@ class IconArray:
 
 
 Chart = BarChart | ProfileChart | LineChart | IconArray
+
+WIDTH_INCHES = 6.3
+
+
+def height_inches(chart: Chart) -> float:
+    """Known before drawing, so that text can be laid out while the chart is on its way."""
+    if isinstance(chart, ProfileChart):
+        return min(0.95 + max(0.24 * len(chart.names), 1.1), 8.0)
+    return 2.4 if isinstance(chart, BarChart) else 2.9

@@ -32,10 +32,20 @@ def percent(value: float, decimals: int = 2, *, exact: bool = False) -> str:
     return f"{fixed(value, decimals)}%"
 
 
+def percent_range(limits: tuple[float, float], decimals: int = 2) -> str:
+    return " to ".join(percent(limit, decimals) for limit in limits)
+
+
 def percent_in_words(value: float, decimals: int = 1) -> str:
     """A percentage for a sentence: "13.2%", "0.17%", "fewer than 0.01%"."""
     text = percent(value, 2 if value < 1 or value > 99 else decimals)
     return text.replace("<", "fewer than ").replace(">", "more than ")
+
+
+def estimated(value: float) -> str:
+    """ "an estimated 13.2%", or "fewer than 0.01%"."""
+    words = percent_in_words(value)
+    return f"an estimated {words}" if words[0].isdigit() else words
 
 
 def coefficient(value: float, decimals: int = 2) -> str:
@@ -54,7 +64,7 @@ def p_value(value: float) -> str:
 
 def ordinal(value: float) -> str:
     """ "1st", "5th", "2.5th"."""
-    text = trimmed(value, 4)
+    text = trimmed(value, 10)
     if "." in text or text[-2:-1] == "1":
         return f"{text}th"
     return text + {"1": "st", "2": "nd", "3": "rd"}.get(text[-1], "th")
