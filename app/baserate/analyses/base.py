@@ -1,10 +1,12 @@
 """The one way through: Draft -> Request -> Result -> Report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
+from baserate.errors import InputError
 from baserate.report.blocks import Block, Heading, Note, Paragraph, Report
+from baserate.text import listed, quoted
 from baserate.version import __version__
 
 
@@ -39,6 +41,7 @@ class Findings:
 class Outcome(Generic[ResultT]):
     result: ResultT
     report: Report
+    warning: str = ""  # also in the report, for callers that show only the result
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,6 @@ class Analysis(Generic[DraftT, RequestT, ResultT]):
     parse: Callable[[DraftT], RequestT]
     compute: Callable[[RequestT], ResultT]
     describe: Callable[[RequestT, ResultT], Findings]
-    example: Callable[[], DraftT]
     prompt: str  # what the empty report tells the user to enter
 
     def run(self, draft: DraftT) -> Outcome[ResultT]:
@@ -72,6 +74,11 @@ def _finish(findings: Findings, draft: Draft) -> Report:
     return replace(
         findings.report, blocks=tuple(blocks), label=draft.label.strip(), date=draft.date.strip()
     )
+
+
+def check_choice(value: str, choices: Sequence[str], field: str) -> None:
+    if value not in choices:
+        raise InputError(f"{quoted(value)} is not a choice. Use {listed(choices, 'or')}.", field)
 
 
 def as_plain_data(value: Any) -> Any:

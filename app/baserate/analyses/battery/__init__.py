@@ -1,0 +1,1 @@
+"""What the three questions about a battery share: options, cut-offs and wording."""

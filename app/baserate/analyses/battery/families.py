@@ -1,0 +1,164 @@
+"""The three families of findings, as cut-offs for a patient and as input for the engine."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from baserate.analyses.battery.setup import Setup
+from baserate.norms.battery import Battery, Measure
+from baserate.norms.metric import Metric
+from baserate.stats.contrasts import (
+    Contrasts,
+    Floats,
+    contrast_sds,
+    deviation_weights,
+    pairwise_weights,
+)
+from baserate.stats.count_rates import CountRates, count_rates
+from baserate.stats.norm_sample import base_rate_intervals
+from baserate.stats.single_case import Spread
+
+FAMILIES = ("low", "pairwise", "deviation")
+
+TIE = 1e-9  # a score this close to a cut-off is on it
+
+# Squared points taken off each score's variance for pairwise differences: published correlations
+# already hold the rounding noise that the half-point cut-off stands for. See docs/methods.md.
+_ROUNDING_VARIANCE = 1 / 48
+
+
+@dataclass(frozen=True)
+class Family:
+    """In z units. A patient's value is abnormal beyond `critical`."""
+
+    setup: Setup
+    contrasts: Contrasts
+    spread: Spread
+    critical: Floats
+
+    def rates(self, *, survey: bool = False) -> CountRates:
+        return count_rates(self.contrasts, self.setup.simulation, survey=survey)
+
+    def rates_beside(self, chosen: "Family") -> CountRates:
+        """As a survey, unless this criterion comes to the same cut-offs as the chosen one."""
+        return self.rates(
+            survey=not np.array_equal(self.contrasts.cutoffs, chosen.contrasts.cutoffs)
+        )
+
+    def intervals(self) -> tuple[tuple[float, float], ...]:
+        """For each j, given a norm sample size."""
+        size = self.setup.norm_size
+        return base_rate_intervals(self.contrasts, self.rates().percent, size) if size else ()
+
+    def abnormal(self, values: Floats) -> NDArray[np.bool_]:
+        if self.contrasts.two_sided:
+            return np.abs(values) > self.critical + TIE
+        return values < self.critical + (TIE if self.setup.inclusive else -TIE)
+
+    def percent_beyond(self, values: Floats) -> Floats:
+        """Those who score worse, or who have a larger difference in either direction."""
+        if self.contrasts.two_sided:
+            return 200 * self.spread.share_below(-np.abs(values))
+        return 100 * self.spread.share_below(values)
+
+
+def build_family(key: str, setup: Setup) -> Family:
+    return {"low": _low, "pairwise": _pairwise, "deviation": _deviation}[key](setup)
+
+
+def family_work(battery: Battery) -> list[int]:
+    """Roughly how the time divides among `FAMILIES`, for a steady progress bar."""
+    return [8, len(battery.measures), 6]
+
+
+def last_low_score(measure: Measure, critical: float, inclusive: bool) -> int | None:
+    """The least extreme whole-number score that is abnormal, if any possible score is."""
+    towards_normal = measure.direction * measure.from_z(critical)
+    last = math.floor(towards_normal + TIE) if inclusive else math.ceil(towards_normal - TIE) - 1
+    score = measure.direction * last
+    return score if measure.metric.lowest <= score <= measure.metric.highest else None
+
+
+def shared_metric(battery: Battery) -> Metric | None:
+    """The metric in whose points differences can be given, if every test has the same one."""
+    metrics = {measure.metric for measure in battery.measures}
+    metric = metrics.pop()
+    return metric if metric.has_points and not metrics else None
+
+
+def contrast_tests(key: str, battery: Battery) -> list[tuple[str, ...]]:
+    """The tests behind each difference of a family, in its order."""
+    if key == "pairwise":
+        return list(combinations(battery.names, 2))
+    return [(name,) for name in battery.names] if len(battery.names) > 2 else []
+
+
+def _family(setup: Setup, weights: Floats, spread: Spread, two_sided: bool) -> Family:
+    share = setup.criterion.percent / 100
+    sign, tail = (-1, share / 2) if two_sided else (1, share)
+    # A small sample's wider cut-offs flag, on average, the same share as the population's own.
+    cutoffs = sign * float(ndtri(tail)) * spread.sds
+    matrix = setup.battery.matrix
+    contrasts = Contrasts(weights, np.zeros(len(matrix)), matrix, cutoffs, two_sided)
+    return Family(setup, contrasts, spread, sign * spread.quantile(tail))
+
+
+def _with_halfway_cutoffs(family: Family, halfway: Floats) -> Family:
+    """Move the engine's cut-offs to between attainable values, except where `halfway` is NaN."""
+    if family.setup.norm_size:
+        reachable = np.isfinite(halfway)
+        shares = family.spread.share_below(-np.abs(np.where(reachable, halfway, 1)))
+        halfway = np.where(
+            reachable, np.copysign(ndtri(shares), halfway) * family.spread.sds, halfway
+        )
+    cutoffs = np.where(np.isnan(halfway), family.contrasts.cutoffs, halfway)
+    return replace(family, contrasts=family.contrasts._replace(cutoffs=cutoffs))
+
+
+def _low(setup: Setup) -> Family:
+    measures = setup.battery.measures
+    spread = Spread(np.ones(len(measures)), setup.norm_size)
+    family = _family(setup, np.eye(len(measures)), spread, two_sided=False)
+    halfway = np.full(len(measures), np.nan)
+    for at, measure in enumerate(measures):
+        if setup.models_whole_scores(measure):
+            last = last_low_score(measure, family.critical[at], setup.inclusive)
+            halfway[at] = -np.inf if last is None else measure.to_z(last + measure.direction / 2)
+    return _with_halfway_cutoffs(family, halfway)
+
+
+def _halfway_above(critical: Floats, steps: Floats | float) -> Floats:
+    halfway: Floats = (np.floor((critical + TIE) / steps) + 0.5) * steps
+    return halfway
+
+
+def _pairwise(setup: Setup) -> Family:
+    measures, matrix = setup.battery.measures, setup.battery.matrix
+    first, second = np.triu_indices(len(measures), 1)
+    weights = pairwise_weights(len(measures))
+    spread = Spread(contrast_sds(weights, matrix), setup.norm_size, matrix[first, second])
+    family = _family(setup, weights, spread, two_sided=True)
+    keys = np.array([measure.metric.key for measure in measures])
+    steps = np.array(
+        [1 / m.metric.sd if setup.models_whole_scores(m) else np.nan for m in measures]
+    )
+    # Only two whole-number scores of one metric have a whole-number difference.
+    steps = np.where((keys[first] == keys[second]) & ~np.isnan(steps[second]), steps[first], np.nan)
+    kept = np.maximum(1 - 2 * _ROUNDING_VARIANCE * (steps / spread.sds) ** 2, 0.5)
+    return _with_halfway_cutoffs(family, _halfway_above(family.critical, steps) / np.sqrt(kept))
+
+
+def _deviation(setup: Setup) -> Family:
+    measures = setup.battery.measures
+    weights = deviation_weights(len(measures))
+    spread = Spread(contrast_sds(weights, setup.battery.matrix), setup.norm_size)
+    family = _family(setup, weights, spread, two_sided=True)
+    metric = shared_metric(setup.battery)
+    if metric is None or not all(map(setup.models_whole_scores, measures)):
+        return family
+    step = 1 / (metric.sd * len(measures))
+    return _with_halfway_cutoffs(family, _halfway_above(family.critical, step))

@@ -1,0 +1,1 @@
+"""Where does this mood score stand, and has it changed?"""

@@ -1,0 +1,224 @@
+"""The input of Mood scales."""
+
+import datetime
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast
+
+from baserate.analyses.base import Draft, check_choice
+from baserate.analyses.mood.scoring import answer_problem, sum_problem
+from baserate.errors import ErrorsByField, IncompleteInputError, InputError
+from baserate.norms.names import NameFinder
+from baserate.norms.scale import Scale
+from baserate.stats.percentile_rank import INTERVAL_METHODS, IntervalMethod
+from baserate.table import Table
+from baserate.text import is_missing, parse_codes, parse_date, parse_number
+
+ENTRIES = ("sums", "items", "table")
+SEXES = {"f": "female", "female": "female", "woman": "female", "w": "female"}
+SEXES |= {"m": "male", "male": "male", "man": "male"}
+FROM_COLUMN = "column"
+MOST_OCCASIONS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class OccasionDraft:
+    date: str = ""
+    sums: dict[str, str] = field(default_factory=dict)
+    answers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoodDraft(Draft):
+    """`entry` says which of the sums, the item answers and `people` is used."""
+
+    scale: Scale | None = None
+    sex: str = ""
+    entry: str = "sums"
+    doubled: str = ""  # "plain" or "doubled", never preset
+    occasions: tuple[OccasionDraft, ...] = (OccasionDraft(),)
+    people: Table | None = None
+    missing_codes: str = ""
+    interval: str = "bayes"
+    level: str = "95"
+    norm_summary: bool = True
+    conversion_table: bool = False
+    change_sds: dict[str, str] = field(default_factory=dict)
+    change_reliabilities: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """Plain sums by subscale name, or else an answer for each item with None for a blank."""
+
+    date: datetime.date | None
+    sums: dict[str, float]
+    answers: tuple[float | None, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoodRequest:
+    """Either `occasions`, the earliest first, or `people`."""
+
+    scale: Scale
+    group: str
+    occasions: tuple[Occasion, ...] = ()
+    people: Table | None = None
+    doubled: bool | None = False
+    missing_codes: tuple[float, ...] = ()
+    interval: IntervalMethod = "bayes"
+    level: float = 95
+    norm_summary: bool = True
+    conversion_table: bool = False
+    change_sds: dict[str, float] = field(default_factory=dict)
+    change_reliabilities: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_choice(self.interval, INTERVAL_METHODS, "interval")
+        if self.level not in (90, 95):
+            raise InputError("The interval's level is 95 or 90.", "level")
+        if not all(0 < sd < 1e9 for sd in self.change_sds.values()):
+            raise InputError("An SD for reliable change must be above 0.", "change_sds")
+        if not all(0 < value < 1 for value in self.change_reliabilities.values()):
+            raise InputError("A reliability must lie between 0 and 1.", "change_reliabilities")
+
+
+def doubling_question(scale: Scale) -> InputError:
+    return IncompleteInputError(
+        f"Say whether these {scale.name} sums are plain or doubled.", "doubled"
+    )
+
+
+def _group(draft: MoodDraft, scale: Scale) -> str:
+    typed = draft.sex.strip().casefold()
+    if typed and typed not in (*SEXES, "all", FROM_COLUMN):
+        check_choice(typed, ("female", "male"), "sex")
+    if scale.groups == ("all",):
+        return "all"
+    if draft.entry == "table" and (typed == FROM_COLUMN or not (typed or "all" in scale.groups)):
+        return FROM_COLUMN
+    if (group := SEXES.get(typed, "all")) not in scale.groups:
+        raise IncompleteInputError(
+            f"Give the patient's sex: {scale.name} norms are separate for women and men.", "sex"
+        )
+    return group
+
+
+def _by_subscale(
+    typed: dict[str, str], scale: Scale, place: str, read: Callable[[int, str, str], float]
+) -> dict[str, float]:
+    """`read` gets each subscale's position, its text and its field."""
+    finder, errors, values = NameFinder(scale.subscales), ErrorsByField(), {}
+    for name, text in typed.items():
+        with errors.collect():
+            if not is_missing(text):
+                only = len(scale.subscales) == 1 and name.casefold() in ("score", "total")
+                at = 0 if only else finder.find(name, place)
+                own = scale.subscales[at].name
+                if own in values:
+                    raise InputError(f"{scale.subscales[at].title} is given twice.", place)
+                values[own] = read(at, text, f"{place}.{own}")
+    errors.raise_any()
+    return values
+
+
+def _sums(draft: OccasionDraft, scale: Scale, doubled: bool | None, place: str) -> dict[str, float]:
+    def read(at: int, text: str, field_name: str) -> float:
+        typed = parse_number(text, field_name, what=scale.subscales[at].title)
+        if doubled is None:
+            raise doubling_question(scale)
+        if problem := sum_problem(scale, scale.subscales[at], typed, doubled):
+            raise InputError(problem, field_name)
+        return typed / 2 if doubled else typed
+
+    sums = _by_subscale(draft.sums, scale, f"{place}.sums", read)
+    for total in scale.subscales:
+        parts = [sums[part] for part in total.parts if part in sums]
+        if parts and total.name in sums:
+            complete = len(parts) == len(total.parts)
+            if sum(parts) > sums[total.name] or (complete and sum(parts) != sums[total.name]):
+                raise InputError(f"{total.title} is not the sum of its parts.", f"{place}.sums")
+    return sums
+
+
+def _answers(draft: OccasionDraft, scale: Scale, place: str) -> tuple[float | None, ...]:
+    if not scale.item_count:
+        raise InputError(f"There is no scoring key for the {scale.name}. Enter its sums.", "entry")
+    if all(map(is_missing, draft.answers)):
+        return ()
+    if len(draft.answers) != scale.item_count:
+        raise InputError(
+            f"The {scale.name} has {scale.item_count} items, not {len(draft.answers)}. "
+            "Put - for one that was left blank.",
+            f"{place}.answers",
+        )
+    answers: list[float | None] = []
+    for number, text in enumerate(draft.answers, start=1):
+        field_name = f"{place}.answers.{number}"
+        answer = None if is_missing(text) else parse_number(text, field_name, what=f"item {number}")
+        if answer is not None and (problem := answer_problem(scale, answer)):
+            raise InputError(f"Item {number}: {problem}", field_name)
+        answers.append(answer)
+    return tuple(answers)
+
+
+def _occasions(draft: MoodDraft, scale: Scale, doubled: bool | None) -> tuple[Occasion, ...]:
+    if len(draft.occasions) > MOST_OCCASIONS:
+        raise InputError(f"A case can have at most {MOST_OCCASIONS} occasions.", "occasions")
+    errors, found = ErrorsByField(), {}
+    for at, typed in enumerate(draft.occasions):
+        place = f"occasions.{at}"
+        with errors.collect():
+            answers = _answers(typed, scale, place) if draft.entry == "items" else ()
+            sums = _sums(typed, scale, doubled, place) if draft.entry == "sums" else {}
+            if answers or sums:
+                date = parse_date(typed.date, f"{place}.date") if typed.date.strip() else None
+                found[f"{place}.date"] = Occasion(date, sums, answers)
+    errors.raise_any()
+    if not found:
+        what = "item answers" if draft.entry == "items" else "scores"
+        raise IncompleteInputError(f"Enter the patient's {what}.", "occasions")
+    dates = [occasion.date for occasion in found.values()]
+    for at, (place, occasion) in enumerate(found.items()):
+        if occasion.date is None and len(found) > 1:
+            raise IncompleteInputError("Give each occasion its date, such as 2024-03-31.", place)
+        if occasion.date in dates[:at]:
+            raise InputError(f"Two occasions are dated {occasion.date}.", place)
+    return tuple(sorted(found.values(), key=lambda occasion: occasion.date or datetime.date.min))
+
+
+def parse(draft: MoodDraft) -> MoodRequest:
+    if not (scale := draft.scale):
+        raise IncompleteInputError("Choose a scale.", "scale")
+    check_choice(draft.entry, ENTRIES, "entry")
+    check_choice(draft.doubled or "plain", ("plain", "doubled"), "doubled")
+    doubled = scale.often_doubled and {"plain": False, "doubled": True}.get(draft.doubled)
+    errors, occasions = ErrorsByField(), cast(tuple[Occasion, ...], ())
+
+    def number(at: int, text: str, field_name: str) -> float:
+        return parse_number(text, field_name, what=scale.subscales[at].title)
+
+    with errors.collect():
+        group = _group(draft, scale)
+    with errors.collect():
+        if draft.entry != "table":
+            occasions = _occasions(draft, scale, doubled)
+        elif not draft.people:
+            raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
+    errors.raise_any()
+    return MoodRequest(
+        scale=scale,
+        group=group,
+        occasions=occasions,
+        people=draft.people if draft.entry == "table" else None,
+        doubled=False if draft.entry == "items" else doubled,
+        missing_codes=parse_codes(draft.missing_codes, "missing_codes"),
+        interval=cast(IntervalMethod, draft.interval),
+        level=parse_number(draft.level.rstrip("% "), "level", what="the interval's level"),
+        norm_summary=draft.norm_summary,
+        conversion_table=draft.conversion_table,
+        change_sds=_by_subscale(draft.change_sds, scale, "change_sds", number),
+        change_reliabilities=_by_subscale(
+            draft.change_reliabilities, scale, "change_reliabilities", number
+        ),
+    )

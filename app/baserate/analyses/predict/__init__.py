@@ -1,0 +1,1 @@
+"""What is a positive result worth in my clinic?"""

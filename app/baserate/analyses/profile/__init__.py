@@ -1,0 +1,1 @@
+"""How unusual are this patient's low scores and differences?"""

@@ -1,0 +1,1 @@
+"""How many healthy people show j or more on this battery?"""

@@ -1,0 +1,137 @@
+"""The base rates of a battery."""
+
+from dataclasses import dataclass, replace
+
+from baserate.analyses.battery.families import (
+    FAMILIES,
+    Family,
+    build_family,
+    contrast_tests,
+    family_work,
+    shared_metric,
+)
+from baserate.analyses.battery.result import BatteryResult, shared_fields
+from baserate.analyses.battery.setup import Setup
+from baserate.analyses.rates.request import RatesRequest
+from baserate.norms.criterion import with_standard_criteria
+from baserate.progress import map_stages, stage
+from baserate.stats.count_moments import single_chances
+from baserate.stats.count_rates import CountRates
+from baserate.stats.proportions import binomial_tails
+
+Percentages = tuple[float, ...]
+Ranges = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class CriticalSize:
+    """A difference is abnormal when it is larger than `size`, in the Result's `unit`."""
+
+    tests: tuple[str, ...]
+    size: float
+
+
+@dataclass(frozen=True)
+class CriterionRates:
+    criterion: str
+    rates: dict[str, Percentages]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatesResult(BatteryResult):
+    """`low[j - 1]` is the percentage with j or more. The dicts are by family."""
+
+    correlations: tuple[tuple[float, ...], ...]
+    low: Percentages
+    pairwise: Percentages
+    deviation: Percentages
+    binomial: dict[str, Percentages]
+    intervals: dict[str, Ranges]
+    assumed_range: dict[str, Ranges]
+    unit: str
+    critical_sizes: dict[str, tuple[CriticalSize, ...]]
+    by_criterion: tuple[CriterionRates, ...]
+    by_criterion_error: float
+
+    def rates(self, family: str) -> Percentages:
+        return {"low": self.low, "pairwise": self.pairwise, "deviation": self.deviation}[family]
+
+
+def _all_rates(setup: Setup, criterion: Criterion) -> dict[str, CountRates]:
+    def rates(key: str) -> CountRates:
+        family = build_family(key, replace(setup, criterion=criterion))
+        return (
+            family.rates()
+            if criterion == setup.criterion
+            else family.rates_beside(build_family(key, setup))
+        )
+
+    return dict(zip(FAMILIES, map_stages(rates, FAMILIES, family_work(setup.battery)), strict=True))
+
+
+def _if_independent(family: Family) -> Percentages:
+    standardised = family.contrasts.cutoffs / family.spread.sds
+    chances = single_chances(standardised, family.contrasts.two_sided)
+    return (
+        tuple((100 * binomial_tails(len(chances), chances.mean())).tolist()) if len(chances) else ()
+    )
+
+
+def _compare_criteria(setup: Setup) -> tuple[tuple[CriterionRates, ...], float]:
+    ordered = with_standard_criteria(setup.criterion)
+    tables = map_stages(lambda criterion: _all_rates(setup, criterion), ordered)
+    rows = tuple(
+        CriterionRates(criterion.key, {key: rates.percent for key, rates in table.items()})
+        for criterion, table in zip(ordered, tables, strict=True)
+    )
+    return rows, max(rates.error for table in tables for rates in table.values())
+
+
+def _assumed_range(setup: Setup) -> dict[str, Ranges]:
+    """For low scores. A difference's cut-off moves with its correlation, which holds its rate."""
+    versions = map_stages(
+        lambda battery: build_family("low", replace(setup, battery=battery)).rates().percent,
+        setup.battery.plausible_versions(),
+    )
+    return {"low": tuple((min(r), max(r)) for r in zip(*versions, strict=True))} if versions else {}
+
+
+def compute(request: RatesRequest) -> RatesResult:
+    setup, battery = request.setup, request.setup.battery
+    first = 0.3 if request.compare_criteria else 0.9
+    with stage(0, first):
+        rates = _all_rates(setup, setup.criterion)
+    families = {key: build_family(key, setup) for key in FAMILIES}
+    with stage(first, first + 0.1):
+        assumed_range = _assumed_range(setup)
+        intervals = {key: f.intervals() for key, f in families.items()} if setup.norm_size else {}
+    with stage(first + 0.1, 1):
+        by_criterion, survey_error = (
+            _compare_criteria(setup) if request.compare_criteria else ((), 0)
+        )
+    metric = shared_metric(battery)
+    points = metric.sd if metric else 1
+    return RatesResult(
+        **shared_fields(setup),
+        error=max(family.error for family in rates.values()),
+        correlations=tuple(map(tuple, battery.as_published().tolist())),
+        low=rates["low"].percent,
+        pairwise=rates["pairwise"].percent,
+        deviation=rates["deviation"].percent,
+        binomial={key: _if_independent(family) for key, family in families.items()},
+        intervals=intervals,
+        assumed_range=assumed_range,
+        unit=f"{metric.title} points" if metric else "SD",
+        critical_sizes={
+            key: tuple(
+                map(
+                    CriticalSize,
+                    contrast_tests(key, battery),
+                    (families[key].critical * points).tolist(),
+                )
+            )
+            for key in ("pairwise", "deviation")
+        },
+        by_criterion=by_criterion,
+        by_criterion_error=survey_error,
+    )

@@ -1,0 +1,1 @@
+"""Are more of my patients impaired than chance gives?"""

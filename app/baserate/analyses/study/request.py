@@ -1,0 +1,125 @@
+"""The checked input of Group study."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from baserate.analyses.base import check_choice
+from baserate.analyses.battery.setup import Setup, parse_setup
+from baserate.analyses.counts import parse_count_of
+from baserate.analyses.study.draft import NORMS, SAMPLES, StudyDraft
+from baserate.analyses.study.reference import Groups, derive_groups
+from baserate.analyses.study.scores import Scores, match_columns, read_scores
+from baserate.errors import ErrorsByField, IncompleteInputError, InputError
+from baserate.stats.predictive import Rate
+from baserate.text import parse_codes, parse_number, parse_whole_number
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyRequest:
+    """The sample is `impaired` or `patients`; with neither, only base rates are wanted.
+
+    `norm_size` is kept apart from the setup, because a study keeps its plain cut-offs.
+    """
+
+    setup: Setup
+    at_least: int | None
+    norm_size: int | None = None
+    impaired: Rate | None = None
+    patients: Scores | None = None
+    groups: Groups | None = None
+    clinical_reference: bool = False
+    plan_limit: float | None = None
+
+    def __post_init__(self) -> None:
+        tests = len(self.setup.battery.names)
+        if self.at_least is None and (self.impaired or self.patients or self.plan_limit is None):
+            raise IncompleteInputError("Enter how many low scores count as impaired.", "at_least")
+        if self.at_least is not None and not 1 <= self.at_least <= tests:
+            raise InputError(f"The rule needs 1 to {tests} low scores.", "at_least")
+        if self.plan_limit is not None and not 0 < self.plan_limit < 100:
+            raise InputError("The limit is a percentage above 0 and below 100.", "limit")
+        if self.patients and np.isnan(self.patients.values).all():
+            first = (
+                f" Row {p[0].row}, {p[0].column}: {p[0].message}"
+                if (p := self.patients.problems)
+                else ""
+            )
+            raise InputError(f"Nobody in the sample has a usable score.{first}", "people")
+
+
+def _impaired(text: str) -> Rate:
+    if not text.strip():
+        raise IncompleteInputError("Enter how many met the rule, such as 48/120.", "impaired")
+    if not (rate := parse_count_of(text, "impaired", "the people who met the rule")):
+        raise InputError(
+            "Give those who met the rule out of all tested, such as 48/120.", "impaired"
+        )
+    return rate
+
+
+def _patients(draft: StudyDraft, setup: Setup, codes: tuple[float, ...]) -> Scores:
+    measures = setup.battery.measures
+    if not draft.people:
+        raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
+    if any(measure.stated_metric is None for measure in measures):
+        raise InputError(
+            "Say which metric the scores are in: Index, scaled, T, z or another.", "battery.metric"
+        )
+    columns = match_columns(draft.people, measures, draft.columns)
+    return read_scores(draft.people, columns, [measure.metric for measure in measures], codes)
+
+
+def _derived_setup(draft: StudyDraft, groups: Groups) -> Setup:
+    people = int((~np.isnan(groups.reference.values)).any(axis=1).sum())
+    try:
+        return parse_setup(replace(draft, norm_size=str(people)), groups.battery)
+    except InputError as error:
+        if error.field.startswith("battery"):  # this battery is made of the chosen columns
+            error.field = "test_columns"
+        raise
+
+
+def parse(draft: StudyDraft) -> StudyRequest:
+    check_choice(draft.sample, SAMPLES, "sample")
+    check_choice(draft.norms, NORMS, "norms")
+    codes = parse_codes(draft.missing_codes, "missing_codes")
+    errors = ErrorsByField()
+    groups = patients = impaired = at_least = limit = None
+    with errors.collect():
+        if draft.norms == "battery":
+            setup = parse_setup(draft)
+        else:
+            groups = derive_groups(draft, codes)
+            setup = _derived_setup(draft, groups)
+        if draft.sample == "scores":
+            patients = groups.patients if groups else _patients(draft, setup, codes)
+            if not (patients or draft.people):
+                raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
+    with errors.collect():
+        if draft.at_least.strip():
+            at_least = parse_whole_number(
+                draft.at_least, "at_least", what="the number of low scores"
+            )
+    with errors.collect():
+        if draft.sample == "counts":
+            impaired = _impaired(draft.impaired)
+    with errors.collect():
+        if draft.plan:
+            limit = parse_number(draft.limit.rstrip("% "), "limit", what="the false-positive limit")
+    errors.raise_any()
+    fractional = frozenset(
+        measure.name
+        for at, measure in enumerate(setup.battery.measures)
+        if patients and measure.metric.whole and (patients.values[:, at] % 1 > 0).any()
+    )
+    return StudyRequest(
+        setup=replace(setup, norm_size=None, fractional=fractional),
+        at_least=at_least,
+        norm_size=setup.norm_size,
+        impaired=impaired,
+        patients=patients,
+        groups=groups,
+        clinical_reference=bool(groups) and draft.clinical_reference,
+        plan_limit=limit,
+    )
