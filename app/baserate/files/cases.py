@@ -1,0 +1,100 @@
+"""Case files: a Draft with the norms that it used, and the Result that it gave."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any
+
+from baserate.analyses import TITLES, load_analysis
+from baserate.analyses.base import Draft, Outcome, as_plain_data
+from baserate.errors import InputError
+from baserate.files.documents import document_bytes, read_document
+from baserate.files.save import save_bytes
+from baserate.norms.data_files import from_plain_data
+from baserate.report.blocks import Note
+from baserate.report.numbers import trimmed
+
+EXTENSION = ".baserate"
+FORMAT_VERSION = 1
+
+_ROUNDING = 1e-6
+# Differences between two computations are judged by the figures that these follow from.
+_DERIVED = {"error", "by_criterion_error", "p_value_range", "base_rate_range"}
+
+
+@dataclass(frozen=True)
+class Case:
+    analysis: str
+    draft: Draft
+    result: dict[str, Any] | None
+    made_by: str
+
+
+def save_case(path: Path, analysis: str, draft: Draft, result: object | None) -> None:
+    """`result` is None for a form that is not complete."""
+    content = {"analysis": analysis, "draft": as_plain_data(draft), "result": as_plain_data(result)}
+    save_bytes(path, document_bytes("case", FORMAT_VERSION, content))
+
+
+def read_case(path: Path) -> Case:
+    document = read_document(path, "case", FORMAT_VERSION)
+    analysis, result = document.get("analysis"), document.get("result")
+    if (
+        not isinstance(analysis, str)
+        or analysis not in TITLES
+        or not isinstance(result, dict | None)
+    ):
+        raise InputError(f"{path.name} is damaged: it does not say which question it is about.")
+    draft = from_plain_data(load_analysis(analysis).draft_type, document.get("draft"), path.name)
+    return Case(analysis, draft, result, str(document.get("made_by", "an unknown version"))[:40])
+
+
+def example_names(analysis: str) -> list[str]:
+    folder = files("baserate_resources") / "examples" / analysis
+    return sorted(file.name.removesuffix(EXTENSION) for file in folder.iterdir())
+
+
+def read_example(analysis: str, name: str) -> Case:
+    with as_file(files("baserate_resources") / "examples" / analysis / (name + EXTENSION)) as path:
+        return read_case(path)
+
+
+def _stated_error(result: dict[str, Any], key: str, inherited: float) -> float:
+    error = result.get(f"{key}_error", result.get("error"))
+    return float(error) if isinstance(error, float) and math.isfinite(error) else inherited
+
+
+def _moved(saved: Any, now: Any, place: str, error: float) -> Iterator[tuple[str, float, float]]:
+    """The figures that differ by more than the error stated nearest to them."""
+    if isinstance(saved, dict) and isinstance(now, dict):
+        for key in sorted(saved.keys() & now.keys() - _DERIVED):
+            allowed = max(_stated_error(saved, key, error), _stated_error(now, key, 0))
+            if key == "p_value" and "base_rate" in now:
+                allowed = 0.05 * min(allowed, 1)
+            yield from _moved(saved[key], now[key], f"{place} {key}".strip(), allowed)
+    elif isinstance(saved, list) and isinstance(now, list) and saved != now:
+        for at, pair in enumerate(zip(saved, now, strict=False), start=1):
+            yield from _moved(*pair, f"{place} {at}", error)
+    elif isinstance(saved, int | float) and isinstance(now, int | float) and abs(saved) < 1e300:
+        allowed = error if isinstance(now, float) else 0
+        if abs(saved - now) > allowed + _ROUNDING * max(1, abs(now)):
+            yield place.replace("_", " "), saved, now
+
+
+def recompute(case: Case) -> Outcome[Any]:
+    """Run the case again, and say at the top of its report if a figure has moved."""
+    outcome = load_analysis(case.analysis).run(case.draft)
+    moved = list(_moved(case.result, as_plain_data(outcome.result), "", 0.0))
+    if not moved:
+        return outcome
+    place, saved, now = moved[0]
+    others = f", and {len(moved) - 1:,} more differ" if len(moved) > 1 else ""
+    warning = (
+        f"Recomputing moved a figure by more than its stated error. This case was saved by "
+        f"{case.made_by} with {place} at {trimmed(saved, 4)}; it is now {trimmed(now, 4)}{others}. "
+        "This report shows the new figures."
+    )
+    report = replace(outcome.report, blocks=(Note(warning, alert=True), *outcome.report.blocks))
+    return Outcome(outcome.result, report, warning)

@@ -1,0 +1,92 @@
+"""Splitting text into cells, by whichever separator leaves its numbers whole.
+
+`csv.Sniffer` looks for the same count on every line, which a triangular matrix never has.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from baserate.errors import InputError
+from baserate.files.limits import MAX_LINES, check_size
+
+_NUMBER = r"[(\[<>]?[-+−–]?(?:\d+[.,]?\d*|[.,]\d+)[)\]%*†‡]*"
+_NUMERIC_CELL = re.compile(rf"\s*{_NUMBER}\s*")
+_RUN_TOGETHER = re.compile(rf"(?:^|\s){_NUMBER}\s+(?:{_NUMBER}|[-–—])\s*$")
+_SEPARATORS = "\t;,|"
+_SAMPLE_LINES = 60
+_LONGEST_LINE = 1_000_000
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _digits_in_numbers(rows: list[list[str]]) -> int:
+    cells = (
+        cell for row in rows for cell in row if len(cell) < 40 and _NUMERIC_CELL.fullmatch(cell)
+    )
+    return sum(character.isdigit() for cell in cells for character in cell)
+
+
+def _choose_separator(lines: list[str]) -> str:
+    present = [mark for mark in _SEPARATORS if any(mark in line for line in lines)]
+    split = {mark: [_cells(line, mark) for line in lines] for mark in (*present, " ")}
+    digits = {mark: _digits_in_numbers(rows) for mark, rows in split.items()}
+    divided = {mark: sum(len(row) > 1 for row in rows) for mark, rows in split.items()}
+    best = max(present, key=lambda mark: (digits[mark], mark == "\t", divided[mark]), default=" ")
+    # Spaces also split names and titles, so they win only where numbers are left run together.
+    run_together = sum(any(_RUN_TOGETHER.search(cell[-80:]) for cell in row) for row in split[best])
+    clearly_better = digits[" "] > 2 * digits[best] or 3 * run_together >= divided[best]
+    return " " if digits[" "] > digits[best] and clearly_better else best
+
+
+def split_text(text: str, name: str) -> tuple[Iterator[list[str]], int, str]:
+    """The rows, about how many there are, and the separator."""
+    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+    line_count = max(text.count("\n"), text.count("\r")) + 1
+    if line_count > MAX_LINES:
+        check_size(name, line_count, 1)
+    filled = (m[0][:4000] for m in re.finditer(r"[^\r\n]+", text) if m[0].strip(" " + _SEPARATORS))
+    if declared := re.match(r'"?sep=([\t;,|])"?\s*?(?=[\r\n])', text, re.IGNORECASE):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _choose_separator(list(islice(filled, _SAMPLE_LINES)))
+    return _rows(text, separator, name), line_count, separator
+
+
+def _rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+            if len(line) > _LONGEST_LINE:
+                raise InputError(f"Row {number} of {name} is too long to be a row of a table.")
+            yield " ".join(line.split()) if separator == " " else line
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    last_line = 0
+    try:
+        for row in reader:
+            if reader.line_num > last_line + 1 and _swallowed_rows(row, separator):
+                raise csv.Error
+            last_line = reader.line_num
+            yield row
+    except csv.Error:
+        raise InputError(
+            f"Row {last_line + 1} of {name} has a quotation mark that is never closed, "
+            "or a cell that is far too long."
+        ) from None
+
+
+def _swallowed_rows(row: list[str], separator: str) -> bool:
+    """Whether a stray quotation mark has turned the lines below it into part of one cell."""
+    later_lines = (line for cell in row for line in cell.split("\n")[1:])
+    return any(
+        separator in line
+        and _digits_in_numbers([line.split(separator)[1:]])
+        and len(line.split()) < 2
+        for line in later_lines
+    ) or (row[-1].endswith("\n") and row[-1].count("\n") > 1)

@@ -1,0 +1,1 @@
+"""Reading a correlation matrix as manuals, journals, SPSS, R and Excel give it."""

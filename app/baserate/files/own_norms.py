@@ -1,0 +1,94 @@
+"""Users' own batteries and scales: kept for reuse, sent to a colleague, and found by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from baserate.analyses.base import as_plain_data
+from baserate.errors import InputError
+from baserate.files.documents import document_bytes, read_document
+from baserate.files.save import save_bytes
+from baserate.files.user_store import keep, kept_files, kept_path
+from baserate.norms.battery_draft import BatteryDraft
+from baserate.norms.catalogue import battery_names, built_in_battery, built_in_scale, scale_names
+from baserate.norms.data_files import from_plain_data
+from baserate.norms.scale import Scale
+from baserate.text import listed, name_key, quoted
+
+T = TypeVar("T", BatteryDraft, Scale)
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Shelf(Generic[T]):
+    """The built-in and the user's own of one kind."""
+
+    kind: str
+    folder: str
+    value_type: type[T]
+    built_in_names: Callable[[], tuple[str, ...]]
+    built_in: Callable[[str], T]
+
+    def _bytes(self, value: T) -> bytes:
+        return document_bytes(self.kind, FORMAT_VERSION, {self.kind: as_plain_data(value)})
+
+    def read(self, path: Path) -> T:
+        document = read_document(path, self.kind, FORMAT_VERSION)
+        return from_plain_data(self.value_type, document.get(self.kind), path.name)
+
+    def export(self, value: T, path: Path) -> None:
+        save_bytes(path, self._bytes(value))
+
+    def built_ins(self) -> list[T]:
+        return [self.built_in(name) for name in self.built_in_names()]
+
+    def _built_in_named(self, name: str) -> T | None:
+        for key in self.built_in_names():
+            if name_key(key) == name_key(name):
+                return self.built_in(key)
+        return next((v for v in self.built_ins() if name_key(v.name) == name_key(name)), None)
+
+    def is_kept(self, name: str) -> bool:
+        return kept_path(self.folder, name).exists()
+
+    def keep(self, value: T) -> None:
+        if not value.name.strip():
+            raise InputError(f"Give the {self.kind} a name.")
+        if self._built_in_named(value.name):
+            raise InputError(
+                f"{quoted(value.name)} is built in. Give your {self.kind} another name."
+            )
+        keep(self.folder, value.name, self._bytes(value))
+
+    def forget(self, name: str) -> None:
+        try:
+            kept_path(self.folder, name).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"Could not delete {quoted(name)}: {error.strerror}.") from error
+
+    def own(self) -> tuple[list[T], list[str]]:
+        """Those that the user has kept, and a message for each that cannot be read."""
+        values, problems = [], []
+        for path in kept_files(self.folder):
+            try:
+                values.append(self.read(path))
+            except InputError as error:
+                problems.append(error.message)
+        return values, problems
+
+    def find(self, name: str) -> T:
+        """A built-in one, one that the user has kept, or an exported file."""
+        if found := self._built_in_named(name):
+            return found
+        if self.is_kept(name):
+            return self.read(kept_path(self.folder, name))
+        if name.lower().endswith(".json"):
+            return self.read(Path(name))
+        known = listed([*self.built_in_names(), *(value.name for value in self.own()[0])], "or")
+        raise InputError(f"There is no {self.kind} {quoted(name)}. Use {known}, or a file.")
+
+
+BATTERIES = Shelf("battery", "batteries", BatteryDraft, battery_names, built_in_battery)
+SCALES = Shelf("scale", "scales", Scale, scale_names, built_in_scale)

@@ -1,0 +1,78 @@
+"""The cells of an xlsx, xls or ods sheet as text."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from functools import lru_cache
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from baserate.errors import InputError, Offer
+from baserate.files.limits import check_size
+from baserate.files.workbook_size import check_unpacked_size
+from baserate.text import listed, quoted
+
+
+class SheetChoiceError(InputError):
+    """The workbook has several sheets, and none was named."""
+
+    def __init__(self, message: str, sheets: list[str]) -> None:
+        super().__init__(message, offers=(Offer("To choose one", "sheet", sheets[0]),))
+        self.sheets = sheets
+
+
+@lru_cache(maxsize=4096)
+def _number_text(value: float) -> str:
+    return f"{value:.15g}"  # the digits that a spreadsheet shows
+
+
+def _text(value: object) -> str:
+    if type(value) is float:
+        return _number_text(value)
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _chosen_sheet(book: CalamineWorkbook, name: str, wanted: str | None) -> CalamineSheet:
+    tables = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted is not None:
+        for sheet in tables:
+            if sheet.name.strip().casefold() == wanted.strip().casefold():
+                return book.get_sheet_by_name(sheet.name)
+        names = listed(quoted(sheet.name) for sheet in tables)
+        raise InputError(f"{name} has no sheet {quoted(wanted)}. It has {names}.")
+    filled: list[str] = []
+    for sheet in tables:
+        if sheet.visible == SheetVisibleEnum.Visible:
+            content = book.get_sheet_by_name(sheet.name)
+            if content.height:
+                filled.append(sheet.name)
+                found = content
+    if not filled:
+        raise InputError(f"{name} is empty.")
+    if len(filled) > 1:
+        names = listed(map(quoted, filled), most=12)
+        raise SheetChoiceError(f"{name} has several sheets: {names}.", filled)
+    return found
+
+
+def workbook_rows(content: bytes, name: str, sheet: str | None) -> tuple[Iterator[list[str]], int]:
+    """The rows from the sheet's first, and how many there are."""
+    try:
+        if content.startswith(b"PK"):
+            check_unpacked_size(content, name)
+        chosen = _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(content)), name, sheet)
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a damaged file can make the Rust reader panic
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(
+            f"{name} is damaged, protected by a password, or not a workbook."
+        ) from None
+    if not chosen.height:
+        raise InputError(f"That sheet of {name} is empty.")
+    check_size(name, chosen.height, chosen.width)
+    margin = [""] * (chosen.start or (0, 0))[1]
+    return (margin + [_text(value) for value in row] for row in chosen.iter_rows()), chosen.height
