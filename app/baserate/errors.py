@@ -33,6 +33,14 @@ class IncompleteInputError(InputError):
     """Nothing is wrong yet, but something is still to be entered: a prompt, not a complaint."""
 
 
+class SheetChoiceError(InputError):
+    """The workbook has several sheets, and none was named."""
+
+    def __init__(self, message: str, sheets: list[str]) -> None:
+        super().__init__(message, offers=(Offer("To choose one", "sheet", sheets[0]),))
+        self.sheets = sheets
+
+
 class ErrorsByField:
     """Collects the errors of several fields, so that a form can show them all at once."""
 

@@ -16,7 +16,7 @@ from baserate.norms.data_files import from_plain_data
 from baserate.norms.scale import Scale
 from baserate.text import listed, name_key, quoted
 
-T = TypeVar("T", BatteryDraft, Scale)
+T = TypeVar("T", bound=BatteryDraft | Scale)
 
 FORMAT_VERSION = 1
 

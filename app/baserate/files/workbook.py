@@ -7,18 +7,10 @@ from functools import lru_cache
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from baserate.errors import InputError, Offer
+from baserate.errors import InputError, SheetChoiceError
 from baserate.files.limits import check_size
 from baserate.files.workbook_size import check_unpacked_size
 from baserate.text import listed, quoted
-
-
-class SheetChoiceError(InputError):
-    """The workbook has several sheets, and none was named."""
-
-    def __init__(self, message: str, sheets: list[str]) -> None:
-        super().__init__(message, offers=(Offer("To choose one", "sheet", sheets[0]),))
-        self.sheets = sheets
 
 
 @lru_cache(maxsize=4096)

@@ -59,6 +59,16 @@ class BatteryDraft:
     def has_unpublished(self) -> bool:
         return any(cell.strip() == UNPUBLISHED for row in self.correlations for cell in row)
 
+    @property
+    def all_unpublished(self) -> bool:
+        return {cell.strip() for row in self.correlations for cell in row} == {UNPUBLISHED}
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether no test has been named and no correlation typed."""
+        numbered = all(test.name == f"Test {at}" for at, test in enumerate(self.tests, start=1))
+        return numbered and not any(map(any, self.correlations))
+
     def cell(self, first: int, second: int) -> str:
         return self.correlations[max(first, second) - 1][min(first, second)]
 

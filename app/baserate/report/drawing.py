@@ -60,7 +60,9 @@ def _settings(palette: Palette) -> dict[Any, Any]:
 
 
 @lru_cache(maxsize=48)
-def draw(chart: Chart, kind: str = "png", dpi: int = PRINT_DPI, palette: Palette = LIGHT) -> bytes:
+def draw(
+    chart: Chart, kind: str = "png", dpi: float = PRINT_DPI, palette: Palette = LIGHT
+) -> bytes:
     """The chart as "png" or "svg"."""
     with _lock, matplotlib.rc_context(_settings(palette)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # it would print part of a name
@@ -80,6 +82,11 @@ def draw(chart: Chart, kind: str = "png", dpi: int = PRINT_DPI, palette: Palette
             options = {"pil_kwargs": {"compress_level": 6 if dpi == PRINT_DPI else 1}}
         canvas.figure.savefig(content, format=kind, dpi=dpi, **options)
         return content.getvalue()
+
+
+def warm_up() -> None:
+    """Load the fonts and the renderer before the first real chart needs them."""
+    draw(BarChart("", "x", "y", ("1+",), (Series("", (1.0,)),)), dpi=50)
 
 
 @dataclass(frozen=True)

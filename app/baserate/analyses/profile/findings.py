@@ -84,6 +84,7 @@ class WholeProfile:
 class ProfileResult(BatteryResult):
     """`tests` are those counted. Differences are in `unit`, about the patient's `mean_score`."""
 
+    counting_rule: str
     low: LowScores
     pairwise: Differences
     deviation: Differences

@@ -7,6 +7,7 @@ import numpy as np
 from baserate.analyses.battery.families import Family, build_family, contrast_tests, shared_metric
 from baserate.analyses.battery.result import shared_fields
 from baserate.analyses.battery.setup import Setup
+from baserate.analyses.battery.wording import counting_rule
 from baserate.analyses.profile.findings import (
     DifferenceItem,
     Differences,
@@ -267,6 +268,7 @@ def compute(request: ProfileRequest) -> ProfileResult:
     return ProfileResult(
         **shared_fields(counted.setup),
         error=max(low_error, domain_error, deviation_error, pairwise_error),
+        counting_rule=counting_rule(counted.setup, low.count),
         low=low,
         pairwise=pairwise,
         deviation=deviation,

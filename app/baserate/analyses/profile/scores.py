@@ -50,6 +50,6 @@ def check_score(score: Score, measure: Measure) -> None:
     metric = measure.metric
     if not metric.lowest <= score.value <= metric.highest:
         raise InputError(
-            f"{score.value:g} is impossible for {measure.name}: {metric.allowed()}.",
+            f"{score.value:.12g} is impossible for {measure.name}: {metric.allowed()}.",
             f"scores.{measure.name}",
         )

@@ -13,7 +13,7 @@ from baserate.analyses.battery.families import (
 from baserate.analyses.battery.result import BatteryResult, shared_fields
 from baserate.analyses.battery.setup import Setup
 from baserate.analyses.rates.request import RatesRequest
-from baserate.norms.criterion import with_standard_criteria
+from baserate.norms.criterion import Criterion, with_standard_criteria
 from baserate.progress import map_stages, stage
 from baserate.stats.count_moments import single_chances
 from baserate.stats.count_rates import CountRates

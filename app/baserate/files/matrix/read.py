@@ -24,6 +24,7 @@ class ReadMatrix:
 
     battery: BatteryDraft
     remarks: tuple[str, ...]
+    named: bool
 
 
 def _divisor(placed: Placed) -> int:
@@ -115,6 +116,7 @@ def matrix_from_grid(grid: Grid) -> ReadMatrix:
     return ReadMatrix(
         BatteryDraft(tests=tests, correlations=correlations),
         tuple(remark for remark, holds in remarks.items() if holds),
+        named=any(placed.names),
     )
 
 

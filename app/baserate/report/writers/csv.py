@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\s*[=+\-@](?!\d*[.,]?\d*$)")
 
 
 @lru_cache(maxsize=4096)
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe is first."""
     text = printable(text)
     return f"'{text}" if _FORMULA.match(text) else text
@@ -31,7 +31,7 @@ def write(report: Report, paper: Paper) -> bytes:
             for _, cells in report_rows(report)
         )
     content = io.StringIO()
-    csv.writer(content).writerows([_inert(c) if type(c) is str else c for c in row] for row in rows)
-    _inert.cache_clear()
+    csv.writer(content).writerows([inert(c) if type(c) is str else c for c in row] for row in rows)
+    inert.cache_clear()
     # Excel reads UTF-8 only after a byte order mark.
     return content.getvalue().encode("utf-8-sig")

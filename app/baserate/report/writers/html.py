@@ -4,6 +4,7 @@ import base64
 import html
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from baserate.report.blocks import Block, Heading, Note, Paragraph, Report, Table
 from baserate.report.charts import WIDTH_INCHES, Chart, height_inches
@@ -102,28 +103,33 @@ class Html:
     def _table(self, table: Table, number: str) -> list[str]:
         aligns = ["right" if figures else "left" for figures in figure_columns(table)]
         rule = f"1px solid {self.palette.faint_ink}"
-        size = self._size(-1 if len(aligns) < 7 else -2)
+        wide = len(aligns) > 6
+        # Words that follow figures need more room than figures that follow words.
+        gaps = [
+            f"padding:3px 4px 3px {(9 if wide else 18) if pair == ('right', 'left') else 4}px;"
+            for pair in pairwise(["", *aligns])
+        ]
         head = "".join(
             f'<th scope="col" align="{align}" valign="bottom" style="border-top:{rule}; '
-            f'border-bottom:{rule}; font-weight:normal; padding:4px 6px;">{escape(name)}</th>'
-            for name, align in zip(table.columns, aligns, strict=True)
+            f'border-bottom:{rule}; font-weight:normal; {gap}">{escape(name)}</th>'
+            for name, align, gap in zip(table.columns, aligns, gaps, strict=True)
         )
         parts = []
         for start in range(0, max(len(table.rows), 1), self.rows_per_part):
             rows = table.rows[start : start + self.rows_per_part]
             lines = []
             for at, row in enumerate(rows, start):
-                style = "padding:3px 6px;" + (
-                    "font-weight:bold;" if at in table.marked_rows else ""
-                )
+                style = "font-weight:bold;" if at in table.marked_rows else ""
                 style += f"border-bottom:{rule};" if at == start + len(rows) - 1 else ""
                 cells = (
-                    f'<td align="{align}" style="{style}">{_cell(cell_text(cell), align)}</td>'
-                    for cell, align in zip(row, aligns, strict=True)
+                    f'<td align="{align}" style="{gap}{style}">'
+                    f"{_cell(cell_text(cell), align == 'right' or column == 0)}</td>"
+                    for column, (cell, align, gap) in enumerate(zip(row, aligns, gaps, strict=True))
                 )
                 lines.append(f"<tr>{''.join(cells)}</tr>")
             parts.append(
-                f'<table width="100%" cellspacing="0" style="border-collapse:collapse; {size}">'
+                '<table width="100%" cellspacing="0" '
+                f'style="border-collapse:collapse; {self._size(-2 if wide else -1)}">'
                 f"<thead><tr>{head}</tr></thead><tbody>{''.join(lines)}</tbody></table>"
             )
         parts[0] = self._caption(number, table.title) + parts[0]
@@ -131,8 +137,8 @@ class Html:
         return parts
 
 
-def _cell(text: str, align: str) -> str:
-    whole = align == "right" and len(text) < 22
+def _cell(text: str, keep_whole: bool) -> str:
+    whole = keep_whole and len(text) < 20
     return f'<span style="white-space:nowrap;">{escape(text)}</span>' if whole else escape(text)
 
 

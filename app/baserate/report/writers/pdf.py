@@ -35,7 +35,7 @@ from baserate.report.writers.html import CHART_PIXELS, FONTS, Html
 
 _PIXELS_PER_MM = 96 / 25.4
 _MARGIN = MARGIN_MM * _PIXELS_PER_MM
-_GAP = 9
+_GAP = 11
 
 
 @cache

@@ -1,0 +1,88 @@
+"""`baserate self-test`: every analysis, format and page, as installed on this machine."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from baserate.analyses import TITLES
+from baserate.files.cases import Case, example_names, read_example, recompute
+from baserate.files.exports import CHART_FORMATS, save_charts, save_report
+from baserate.files.grid import read_grid
+from baserate.gui.app import application
+from baserate.gui.help import page_text
+from baserate.gui.window import Window
+from baserate.report.writers import FORMATS
+
+_SECONDS_ALLOWED = 120
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise RuntimeError(otherwise)
+
+
+def _check_files(case: Case, folder: Path) -> None:
+    outcome = recompute(case)
+    _require(not outcome.warning, outcome.warning)
+    for extension in FORMATS:
+        save_report(outcome.report, path := folder / f"report{extension}")
+        _require(path.stat().st_size > 500, f"the {extension} report is empty")
+    for extension in CHART_FORMATS:
+        save_charts(outcome.report, folder / f"chart{extension}")
+        _require((folder / f"chart-1{extension}").stat().st_size > 500, "a chart is empty")
+    for extension in (".xlsx", ".csv"):
+        _require(
+            read_grid(folder / f"report{extension}", "Report").rows, f"{extension} is unreadable"
+        )
+
+
+def _wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + _SECONDS_ALLOWED
+    while not condition():
+        _require(time.monotonic() < deadline, "the window did not answer")
+        application().processEvents()
+        time.sleep(0.005)
+
+
+def _check_page(window: Window, case: Case) -> None:
+    window.show_page(case.analysis)
+    _wait_until(lambda: case.analysis in window.pages)
+    page = window.pages[case.analysis]
+    page.open_case(case, None)
+    _wait_until(lambda: page.error or (page.outcome and page.view.is_complete))
+    _require("Method" in page.view.toPlainText(), "the report is not on screen")
+    _require(page_text(f"{case.analysis}.md"), "the help page is empty")
+
+
+def _checks(window: Window, folder: Path) -> Iterator[tuple[str, Callable[[], None]]]:
+    for analysis, title in TITLES.items():
+        for name in example_names(analysis):
+            case = read_example(analysis, name)
+            yield f"{title}, {name}: figures and every format", partial(_check_files, case, folder)
+            yield f"{title}, {name}: in the window", partial(_check_page, window, case)
+    yield "Printing", lambda: _require(import_module("baserate.gui.printing"), "it is missing")
+
+
+def self_test() -> int:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application()
+    window, passed, failed = Window(), 0, 0
+    window.show()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, check in _checks(window, Path(folder)):
+            try:
+                check()
+                passed += 1
+                print(f"ok      {name}")
+            except Exception as error:
+                failed += 1
+                print(f"FAILED  {name}: {error!r}")
+    window.close()
+    print(f"self-test: {passed} passed, {failed} failed")
+    return int(failed > 0)

@@ -1,0 +1,1 @@
+"""Choosing, entering and editing a battery."""

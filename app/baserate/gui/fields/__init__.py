@@ -1,0 +1,1 @@
+"""The inputs that forms are built from. Each holds one value of a Draft."""

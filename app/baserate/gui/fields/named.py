@@ -1,0 +1,86 @@
+"""A box for each test or subscale, each with its own error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from baserate.gui.fields.basic import Field
+from baserate.gui.widgets import Entry, Label, Remark, across, down, empty
+from baserate.norms.names import NameFinder
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    title: str
+    caption: str
+    hint: str = ""
+
+
+class NamedTexts(Field):
+    """Its value is the typed text by name. Text for a name that leaves is back when it returns."""
+
+    table_pasted = Signal(str)
+
+    def __init__(self, purpose: str = "", *, takes_tables: bool = False) -> None:
+        super().__init__()
+        self._purpose, self._takes_tables = purpose, takes_tables
+        self.entries: dict[str, Entry] = {}
+        self.problems: dict[str, Remark] = {}
+        self._lines: tuple[Line, ...] = ()
+        self._typed: dict[str, str] = {}
+        self._column = down()
+        self._column.setSpacing(3)
+        self.setLayout(self._column)
+
+    def set_lines(self, lines: Sequence[Line]) -> None:
+        if tuple(lines) == self._lines:
+            return
+        self._typed |= {name: entry.text() for name, entry in self.entries.items()}
+        self._lines, self.entries, self.problems = tuple(lines), {}, {}
+        empty(self._column)
+        hint_width = max(
+            (self.fontMetrics().horizontalAdvance(line.hint) for line in lines), default=0
+        )
+        for line in {line.name: line for line in lines}.values():
+            entry = Entry(
+                f"{line.caption} {self._purpose}".strip(), takes_tables=self._takes_tables
+            )
+            entry.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
+            entry.setText(self._typed.get(line.name, ""))
+            entry.setAccessibleDescription(line.hint)
+            entry.textEdited.connect(self.changed)
+            entry.table_pasted.connect(self.table_pasted)
+            self.entries[line.name], self.problems[line.name] = entry, Remark(problem=True)
+            hint = Remark(line.hint or " ", wrap=False)
+            hint.setFixedWidth(max(hint_width + 4, entry.maximumWidth()))
+            (row := QWidget()).setLayout(
+                down(across(Label(line.caption), entry, hint), self.problems[line.name])
+            )
+            self._column.addWidget(row)
+
+    def holds(self, name: str) -> bool:
+        return any(text and typed.casefold() == name for typed, text in self._typed.items())
+
+    def value(self) -> dict[str, str]:
+        return {name: entry.text() for name, entry in self.entries.items() if entry.text()}
+
+    def set_value(self, value: dict[str, str]) -> None:
+        finder, self._typed = NameFinder(self._lines), {}
+        for name, text in value.items():
+            at = 0 if len(self._lines) == 1 else finder.get(name)
+            self._typed[name if at is None else self._lines[at].name] = text
+        for name, entry in self.entries.items():
+            entry.setText(self._typed.get(name, ""))
+
+    def show_problem(self, path: str, message: str) -> bool:
+        if path in self.problems:
+            self.problems[path].say(message)
+        return path in self.problems
+
+    def clear_problems(self) -> None:
+        for problem in self.problems.values():
+            if problem.text():
+                problem.say("")

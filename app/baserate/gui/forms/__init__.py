@@ -1,0 +1,1 @@
+"""A form for each question. Each module has its `FORM`."""

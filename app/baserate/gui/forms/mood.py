@@ -1,0 +1,94 @@
+"""The form of Mood scales."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from baserate.analyses.mood.request import FROM_COLUMN, MoodDraft
+from baserate.files.grid import Grid
+from baserate.files.people import table_from_grid
+from baserate.gui.fields.basic import CheckField, ChoiceField, TextField
+from baserate.gui.fields.form import Form
+from baserate.gui.fields.named import NamedTexts
+from baserate.gui.fields.occasions import OccasionsField, subscale_lines
+from baserate.gui.fields.scale import ScaleField
+from baserate.gui.fields.shelf import OWN_EXTENSION
+from baserate.gui.fields.tables import TableField
+from baserate.gui.widgets import Remark
+
+_ENTRIES = {
+    "sums": "One patient's sums",
+    "items": "One patient's item answers",
+    "table": "A spreadsheet of people",
+}
+
+
+class MoodForm(Form[MoodDraft]):
+    def blank(self) -> MoodDraft:
+        return MoodDraft()
+
+    def build(self) -> None:
+        self.section("Scale")
+        self.scale = self.add("scale", ScaleField(self.importer))
+        self.entry = self.add("entry", ChoiceField("Enter", _ENTRIES))
+        self.sex = self.add("sex", ChoiceField("Sex", {}))
+        self.add(
+            "doubled",
+            ChoiceField(
+                "The sums are", {"plain": "Plain (0 to 21)", "doubled": "Doubled (0 to 42)"}
+            ),
+        )
+        self._scores = self.section("Scores")
+        self.occasions = self.add("occasions", OccasionsField())
+        self.add("people", TableField("Spreadsheet", self.importer))
+        self.add("missing_codes", TextField("Missing-value codes", "Such as 7, 9"))
+        self.section("More options", folded=True)
+        intervals = {"bayes": "Bayesian", "classical": "Classical", "mid-p": "Classical mid-p"}
+        self.add("interval", ChoiceField("Interval", intervals))
+        self.add("level", ChoiceField("Level", {"95": "95%", "90": "90% (one-sided 95% limits)"}))
+        self.add("norm_summary", CheckField("Summarise the norm sample"))
+        self.add("conversion_table", CheckField("Add the full conversion table"))
+        self._change = self.section("Your own figures for reliable change", folded=True)
+        self.add_widget(Remark("SD of the plain sum. Blank uses the norm sample's."))
+        self._sds = self.add("change_sds", NamedTexts("SD"))
+        self.add_widget(Remark("Reliability. Blank uses the norm sample's alpha."))
+        self._reliabilities = self.add("change_reliabilities", NamedTexts("reliability"))
+
+    def adapt(self) -> None:
+        scale = self.scale.value()
+        has_key = not scale or scale.item_count > 0
+        self.entry.set_choices(
+            {key: words for key, words in _ENTRIES.items() if key != "items" or has_key}
+        )
+        if not self.entry.value():
+            self.entry.set_value("sums")
+        entry, groups = self.entry.value(), scale.groups if scale else ("all",)
+        sexes = {"": "Either: use overall norms"} if "all" in groups else {}
+        sexes |= {"female": "Female", "male": "Male"}
+        self.sex.set_choices(
+            sexes | ({FROM_COLUMN: "From the column named sex"} if entry == "table" else {})
+        )
+        may_be_doubled = bool(scale and scale.often_doubled)
+        doubled = may_be_doubled and self.value("doubled") == "doubled"
+        self.occasions.set_scale(scale, items=entry == "items", doubled=doubled)
+        for field in (self._sds, self._reliabilities):
+            field.set_lines([replace(line, hint="") for line in subscale_lines(scale, totals=True)])
+        self.show_rows(len(groups) > 1, "sex")
+        self.show_rows(may_be_doubled and entry != "items", "doubled")
+        self.show_rows(entry != "table", "occasions")
+        self.show_rows(entry == "table", "people", "missing_codes")
+        self._scores.setVisible(scale is not None or entry == "table")
+        self._change.setVisible(entry != "table" and len(self.occasions.cards) > 1)
+
+    def import_table(self, source: Path | str) -> None:
+        if isinstance(source, Path) and source.suffix.lower() == OWN_EXTENSION:
+            self.scale.open_exported(source)
+        else:
+            super().import_table(source)
+
+    def read_table(self, grid: Grid) -> Callable[[], None]:
+        return partial(self.change, entry="table", people=table_from_grid(grid))
+
+
+FORM = MoodForm

@@ -1,0 +1,137 @@
+"""Saving, printing and copying the report that is on screen."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu
+
+from baserate.files.exports import CHART_FORMATS, save_chart, save_report
+from baserate.gui import dialogs
+from baserate.gui.busy import Busy
+from baserate.gui.widgets import mnemonic_free
+from baserate.progress import map_stages
+from baserate.report.blocks import Report, Table
+from baserate.report.charts import Chart
+from baserate.report.layout import cell_text, numbered
+from baserate.report.paper import Paper, paper_for
+from baserate.report.writers import FORMATS
+from baserate.report.writers.csv import inert
+from baserate.report.writers.html import Html, document, escape
+from baserate.report.writers.text import report_text
+
+if TYPE_CHECKING:
+    from baserate.gui.window import Window
+
+
+def _paper() -> Paper:
+    return paper_for(QLocale.system().name())
+
+
+def _drawn(chart: Chart) -> bytes:
+    from baserate.report.drawing import draw
+
+    return draw(chart)
+
+
+def _tab_separated(table: Table) -> str:
+    rows = (table.columns, *table.rows)
+    return "\n".join(
+        "\t".join(inert(" ".join(cell_text(cell).split())) for cell in row) for row in rows
+    )
+
+
+class ReportActions:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._busy = Busy(window.worker, "Writing")
+        window.statusBar().addPermanentWidget(self._busy)
+        self._busy.hide()
+
+    def _say(self, text: str) -> None:
+        self._window.statusBar().showMessage(text, 5000)
+
+    def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], None]) -> None:
+        if path := dialogs.file_to_save(self._window, title, "", kinds):
+            self._busy.run(
+                partial(write, path),
+                lambda _: self._say(f"Saved {path.name}"),
+                self._window.complain,
+                is_save=True,
+            )
+
+    def save(self, report: Report) -> None:
+        kinds = {extension: words for extension, (_, words) in FORMATS.items()}
+        self._write("Save the report", kinds, partial(save_report, report, paper=_paper()))
+
+    def save_people(self, report: Report) -> None:
+        kinds = {extension: FORMATS[extension][1] for extension in (".xlsx", ".csv")}
+        self._write(
+            "Save a row for each person", kinds, partial(save_report, report, paper=_paper())
+        )
+
+    def print(self, report: Report) -> None:
+        charts = [block for block in report.blocks if isinstance(block, Chart)]
+        self._busy.run(
+            partial(map_stages, _drawn, charts),
+            lambda _: self._preview(report),
+            self._window.complain,
+        )
+
+    def _preview(self, report: Report) -> None:
+        from baserate.gui.printing import preview
+
+        preview(self._window, report, _paper())
+
+    def _copy(self, what: str, content: Callable[[], tuple[str, str] | bytes]) -> None:
+        """`content` gives HTML with its plain text, or a PNG image."""
+
+        def put(made: tuple[str, str] | bytes) -> None:
+            if isinstance(made, bytes):
+                QGuiApplication.clipboard().setImage(QImage.fromData(made))
+            else:
+                data = QMimeData()
+                data.setHtml(document("", made[0]))
+                data.setText(made[1])
+                QGuiApplication.clipboard().setMimeData(data)
+            self._say(f"Copied {what}")
+
+        self._busy.run(content, put, self._window.complain)
+
+    def copy_report(self, report: Report) -> None:
+        self._copy("the report", lambda: ("\n".join(Html().pieces(report)), report_text(report)))
+
+    def copy_answer(self, report: Report) -> None:
+        self._copy(
+            "the opening sentences", lambda: (f"<p>{escape(report.answer)}</p>", report.answer)
+        )
+
+    def copy_block(self, block: Table | Chart, number: str) -> None:
+        if isinstance(block, Table):
+            self._copy(
+                number, lambda: ("".join(Html().block(block, number)), _tab_separated(block))
+            )
+        else:
+            self._copy(number, partial(_drawn, block))
+
+    def save_chart(self, chart: Chart, number: str) -> None:
+        self._write(f"Save {number}", CHART_FORMATS, partial(save_chart, chart))
+
+    def fill_copy_menu(self, menu: QMenu, report: Report) -> None:
+        for block, number in numbered(report):
+            if isinstance(block, Table | Chart):
+                menu.addAction(
+                    mnemonic_free(f"{number}. {block.title}"),
+                    partial(self.copy_block, block, number),
+                )
+
+    def fill_chart_menu(self, menu: QMenu, report: Report) -> None:
+        for block, number in numbered(report):
+            if isinstance(block, Chart):
+                menu.addAction(
+                    mnemonic_free(f"{number}. {block.title}…"),
+                    partial(self.save_chart, block, number),
+                )

@@ -1,0 +1,133 @@
+"""A battery from names, files or numbers, with the changes that a caller asks for."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar
+
+from baserate.analyses.battery.setup import SetupDraft
+from baserate.errors import InputError
+from baserate.files.matrix.read import read_matrix
+from baserate.files.own_norms import BATTERIES
+from baserate.library.arguments import typed
+from baserate.norms.battery_draft import BatteryDraft, equally_correlated, from_matrix
+from baserate.norms.metric import find_metric
+from baserate.text import quoted
+
+# A name, a file, a matrix as rows of numbers, a number of tests, or a list of names and files.
+BatterySource = Any
+
+
+DraftT = TypeVar("DraftT", bound=SetupDraft)
+
+
+class BatteryOptions(TypedDict, total=False):
+    """See docs/library.md. Mappings are by test; a metric of "raw:30:10" has its mean and SD."""
+
+    names: Sequence[str]
+    sheet: str | None
+    correlation: float | str | None
+    span: Sequence[float | str]
+    metric: str | Mapping[str, str] | None
+    domains: Mapping[str, str]
+    reliabilities: Mapping[str, float | str]
+    higher_is_worse: Sequence[str]
+    reversed_correlations: Sequence[str]
+    leave_out: Sequence[str]
+    repair: bool
+    inclusive: bool
+    continuous: bool
+    whole_numbers: bool
+    norm_size: int | str | None
+    method: str
+    cases: int | str | None
+    seed: int | str | None
+
+
+def _one(source: BatterySource, changes: BatteryOptions) -> BatteryDraft:
+    if isinstance(source, BatteryDraft):
+        return source
+    if isinstance(source, int):
+        if changes.get("correlation") is None:
+            raise InputError("Give the correlation to assume between the tests.", "battery.assumed")
+        return equally_correlated(source, "")
+    if not isinstance(source, str | os.PathLike):
+        if hasattr(source, "columns"):  # a data frame
+            return from_matrix(source.to_numpy(), changes.get("names") or list(source.columns))
+        return from_matrix(source, changes.get("names", ()))
+    path = Path(source)
+    is_file = not isinstance(source, str) or os.access(path, os.R_OK)
+    if is_file and path.suffix.lower() != ".json":
+        return read_matrix(path, changes.get("sheet")).battery
+    return BATTERIES.find(str(source))
+
+
+def _with_metric(battery: BatteryDraft, test: str | None, text: str) -> BatteryDraft:
+    name, *norms = text.split(":")
+    key = find_metric(name, "battery.metric").key
+    if len(norms) != (2 if key == "raw" else 0):
+        raise InputError(
+            f"{quoted(text)} is not a metric. A raw score is written with its mean and SD, as in raw:30:10.",
+            "battery.metric",
+        )
+    mean, sd = norms or ("", "")
+    return battery.with_tests(test, metric=key, mean=mean, sd=sd)
+
+
+def _assemble(source: BatterySource, changes: BatteryOptions) -> BatteryDraft:
+    several = isinstance(source, list | tuple) and all(
+        isinstance(part, str | os.PathLike | BatteryDraft) for part in source
+    )
+    battery = BatteryDraft()
+    for part in () if source is None else source if several else [source]:
+        battery = battery.combined_with(_one(part, changes))
+    if changes.get("correlation") is not None:
+        if not battery.has_unpublished and battery.tests:
+            raise InputError("This battery has all its correlations, so none can be assumed.")
+        battery = replace(battery, assumed=typed(changes["correlation"]))
+    if span := changes.get("span"):
+        battery = replace(battery, span_low=typed(span[0]), span_high=typed(span[-1]))
+    metric = changes.get("metric") or {}
+    for test, text in ({"*": metric} if isinstance(metric, str) else metric).items():
+        battery = _with_metric(battery, None if test == "*" else test, text)
+    for test, domain in changes.get("domains", {}).items():
+        battery = battery.with_tests(test, domain=domain)
+    for test, reliability in changes.get("reliabilities", {}).items():
+        battery = battery.with_tests(test, reliability=typed(reliability))
+    for test in changes.get("higher_is_worse", ()):
+        battery = battery.with_tests(test, higher_is_worse=True)
+    for test in changes.get("reversed_correlations", ()):
+        battery = battery.with_tests(test, correlations_reversed=True)
+    for test in changes.get("leave_out", ()):
+        battery = battery.without(test)
+    return replace(battery, repair=True) if changes.get("repair") else battery
+
+
+def with_setup(
+    draft: DraftT, source: BatterySource, criterion: str | float, options: BatteryOptions
+) -> DraftT:
+    """The draft with the battery, the criterion and the options that three questions share."""
+    if unknown := options.keys() - BatteryOptions.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if options.get("continuous") and options.get("whole_numbers"):
+        raise InputError("Scores are either continuous or whole numbers, not both.", "scores_as")
+    cases, seed = typed(options.get("cases")), typed(options.get("seed"))
+    method = options.get("method", draft.method)
+    if (cases or seed) and method != "simulate":
+        raise InputError("A number of cases and a seed belong to the method simulate.", "method")
+    return replace(
+        draft,
+        battery=_assemble(source, options),
+        criterion=typed(criterion),
+        inclusive=options.get("inclusive", False),
+        scores_as="continuous"
+        if options.get("continuous")
+        else "whole"
+        if options.get("whole_numbers")
+        else "auto",
+        norm_size=typed(options.get("norm_size")),
+        method=method,
+        cases=cases or draft.cases,
+        seed=seed or draft.seed,
+    )
