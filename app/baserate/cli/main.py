@@ -130,7 +130,8 @@ def _answer(command: str, options: Options) -> None:
     output, charts, as_json = (options.pop(name, None) for name in ("output", "charts", "json"))
     if output:
         check_format(output.suffix)
-        _refuse_to_overwrite_input(output, options)
+    for target in filter(None, (output, options.get("save_case"))):
+        _refuse_to_overwrite_input(target, options)
     if charts:
         check_chart_format(charts)
     outcome = _analyse(command, options)
@@ -151,7 +152,7 @@ def _refuse_to_overwrite_input(output: Path, options: Options) -> None:
     files = (options.get(name) for name in ("scores", "people", "norms", "controls_file", "case"))
     for source in filter(None, [*files, *options.get("sources", ())]):
         if os.path.realpath(source) == os.path.realpath(output):
-            raise InputError(f"{output.name} is also an input. Write the report to another file.")
+            raise InputError(f"{output.name} is also an input. Write to another file.")
 
 
 def _explain(error: InputError) -> str:

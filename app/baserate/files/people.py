@@ -40,9 +40,9 @@ def _header_position(grid: Grid) -> int | None:
                 break
         elif best is None or _is_better_header(grid, at, best, usual):
             best = at
-    if best is not None and best > 20 and not _could_head(rows[0]):
+    if best is not None and not _could_head(rows[0]) and (best > 20 or best + 1 == len(grid.rows)):
         return None  # a note below numbers that have no header
-    return best if best is not None and best + 1 < len(grid.rows) else None
+    return best
 
 
 def _is_better_header(grid: Grid, at: int, earlier: int, usual: int) -> bool:

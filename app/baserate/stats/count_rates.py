@@ -16,7 +16,7 @@ STANDARD_ERRORS_STATED = 4
 
 _FEWEST_REPLICATES = 32
 _MOST_POINTS = 1 << 26
-_BATCH_CELLS = 1 << 17  # what fits the processor's cache
+_CELLS_BETWEEN_PROGRESS = 1 << 21
 _MOST_REPLICATE_CELLS = 1 << 19
 _OUT_OF_REACH = 7.0  # standard deviations
 _TABLE_ERROR = 5e-6  # what tables and single precision can add
@@ -32,12 +32,17 @@ class CountRates:
 
 @cached
 def count_rates(
-    contrasts: Contrasts, simulation: Simulation | None = None, *, survey: bool = False
+    contrasts: Contrasts,
+    simulation: Simulation | None = None,
+    *,
+    survey: bool = False,
+    finer: int = 1,
 ) -> CountRates:
     """Base rates by randomised numerical integration, or by direct `simulation`.
 
-    A `survey` of many rules settles for the accuracy of a million simulated cases. The same
-    input always gives the same output.
+    A `survey` of many rules settles for the accuracy of a million simulated cases. For a
+    reference value, `finer` divides the error and uses other points. The same input always gives
+    the same output.
 
     >>> from baserate.stats.contrasts import Contrasts
     >>> independent = Contrasts(np.eye(2), np.zeros(2), np.eye(2), np.zeros(2), two_sided=False)
@@ -47,7 +52,9 @@ def count_rates(
     if not len(contrasts.cutoffs):
         return CountRates((), 0.0)
     shares, standard_error = (
-        simulate(contrasts, simulation) if simulation else _integrate(contrasts, survey)
+        simulate(contrasts, simulation)
+        if simulation
+        else _integrate(contrasts, _Goal.choose(contrasts, survey).finer(finer))
     )
     error = STANDARD_ERRORS_STATED * standard_error + _TABLE_ERROR
     return CountRates(tuple((100 * shares).tolist()), 100 * error)
@@ -68,7 +75,7 @@ def _standardised(contrasts: Contrasts) -> tuple[Floats, Floats]:
     return loadings, np.minimum(cutoffs[reachable], _OUT_OF_REACH)
 
 
-def _integrate(contrasts: Contrasts, survey: bool) -> tuple[Floats, float]:
+def _integrate(contrasts: Contrasts, goal: "_Goal") -> tuple[Floats, float]:
     loadings, cutoffs = _standardised(contrasts)
     chances = single_chances(cutoffs, contrasts.two_sided)
     shares = np.zeros(len(contrasts.cutoffs))
@@ -82,7 +89,6 @@ def _integrate(contrasts: Contrasts, survey: bool) -> tuple[Floats, float]:
         estimator = radial_estimator(loadings, cutoffs)
     else:
         estimator = sweep_estimator(loadings @ loadings.T, cutoffs)
-    goal = _Goal.choose(contrasts, survey)
     estimate, errors = _refine(estimator, len(cutoffs), np.array(moments), goal)
     shares[: len(cutoffs)] = np.minimum.accumulate(estimate.clip(0, 1))
     return shares, float(errors.max())
@@ -94,15 +100,26 @@ class _Goal:
 
     largest: float
     rare: float  # the smallest that is asked, however rare the count
+    first_size: int = 512
+    seed: int = 2007
 
     @staticmethod
     def choose(contrasts: Contrasts, survey: bool) -> "_Goal":
         if len(contrasts.mean) <= 5:
-            return _Goal(1.8e-5, 1e-5)
+            return _Goal(1.8e-5, 1e-5, first_size=2048)
         if survey:
             return _Goal(4e-4, 4e-5)
-        many = len(contrasts.cutoffs) > 30 and contrasts.two_sided
-        return _Goal(2e-4 if many else 1.2e-4, 2e-5)
+        # Each family gets about the same share of the time, so the cheaper ones come out finer.
+        count = len(contrasts.cutoffs)
+        if contrasts.two_sided:
+            size = 8192 if 12 < count <= 24 else 2048 if count < 300 else 512
+            return _Goal(2.5e-4 if count > 30 else 2e-4 if count > 15 else 1.4e-4, 3e-5, size)
+        return _Goal(1.8e-4 if count > 16 else 1e-4, 2e-5, first_size=2048)
+
+    def finer(self, times: int) -> "_Goal":
+        return _Goal(
+            self.largest / times, self.rare / times, self.first_size, self.seed + times - 1
+        )
 
     def shortfall(self, shares: Floats, errors: Floats) -> float:
         """How many times the work so far is needed. Rare counts get finer figures."""
@@ -114,27 +131,27 @@ def _refine(
     estimator: Estimator, contrasts: int, moments: Floats, goal: _Goal
 ) -> tuple[Floats, Floats]:
     """Add replicates until the goal is met, and start again with larger ones if it is far off."""
-    rng = np.random.default_rng(2007)
+    rng = np.random.default_rng(goal.seed)
     largest_size = min(MOST_LATTICE_POINTS, 1 << (_MOST_REPLICATE_CELLS // contrasts).bit_length())
-    size = min(512, largest_size)
+    size = min(goal.first_size, largest_size)
     batches: list[Floats] = []
     done, wanted, expected = 0, _FEWEST_REPLICATES, np.inf
     while True:
         while done < wanted:
             report_progress(min(1.0, done * size / expected))
-            count = min(wanted - done, max(1, _BATCH_CELLS // (size * contrasts)))
-            batches.append(estimator(count, size, rng).astype(np.float64))
+            count = min(wanted - done, max(1, _CELLS_BETWEEN_PROGRESS // (size * contrasts)))
+            batches.append(estimator(count, size, rng))
             done += count
         shares, errors = _controlled_mean(np.concatenate(batches), moments)
         shortfall = goal.shortfall(shares, errors)
         if shortfall <= 1 or done * size >= _MOST_POINTS:
             return shares, errors
         expected = done * size * shortfall * 1.15
-        if shortfall > 8 and size < largest_size:
-            size = min(largest_size, size << int(0.7 * np.log2(shortfall)))
+        if shortfall > 5 and size < largest_size:
+            size = min(largest_size, size << round(0.8 * np.log2(shortfall)))
             batches, done, wanted = [], 0, _FEWEST_REPLICATES
         else:
-            wanted = int(done * min(shortfall * 1.15, 3))
+            wanted = int(done * np.clip(0.9 * shortfall, 1.1, 2))
 
 
 def _controlled_mean(replicates: Floats, moments: Floats) -> tuple[Floats, Floats]:

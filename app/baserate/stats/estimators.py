@@ -13,26 +13,17 @@ from scipy.special import chdtrc, ndtr
 
 from baserate.stats.contrasts import Floats, Singles, principal_root
 from baserate.stats.points import directions, normal_points, rotations
+from baserate.stats.sorted_lookup import TABLE_STEPS, SortedLookup
 
 # (replicates, points in each, generator) -> a row of probabilities for each replicate
-Estimator = Callable[[int, int, np.random.Generator], Singles]
+Estimator = Callable[[int, int, np.random.Generator], Floats]
 
-_TABLE_STEPS = 1 << 13
 _NORMAL_SPAN = 7.0
-
-
-def _mean_sorted_lookup(places: Singles, table: Singles) -> Singles:
-    """Average `table` at the largest place of each point, at the second largest, and so on."""
-    steps = places.astype(np.int32)
-    steps.sort()
-    weights = np.full(steps.shape[1], 1 / steps.shape[1], np.float32)
-    means: Singles = weights @ table.take(steps, mode="clip")
-    return means[:, ::-1]
 
 
 @cache
 def _normal_table() -> Singles:
-    places = ((np.arange(_TABLE_STEPS) + 0.5) / _TABLE_STEPS * 2 - 1) * _NORMAL_SPAN
+    places = ((np.arange(TABLE_STEPS) + 0.5) / TABLE_STEPS * 2 - 1) * _NORMAL_SPAN
     return np.asarray(ndtr(places), np.float32)
 
 
@@ -56,14 +47,17 @@ def sweep_estimator(correlations: Floats, cutoffs: Floats) -> Estimator:
     """For standardised scores below `cutoffs`: sample all but a general factor, and sweep that."""
     factor = _general_factor(correlations)
     residual = principal_root(correlations - np.outer(factor, factor))
-    steps_per_unit = _TABLE_STEPS / (2 * _NORMAL_SPAN)
-    slopes = (residual.T / factor * steps_per_unit).astype(np.float32)
+    steps_per_unit = TABLE_STEPS / (2 * _NORMAL_SPAN)
+    slopes = np.ascontiguousarray(residual / factor[:, None] * steps_per_unit, np.float32)
     offsets = ((cutoffs / factor + _NORMAL_SPAN) * steps_per_unit).astype(np.float32)
+    lookup = SortedLookup(len(cutoffs), _normal_table())
 
-    def estimate(replicates: int, size: int, rng: np.random.Generator) -> Singles:
-        places = normal_points(replicates, size, len(slopes), rng) @ slopes
-        places += offsets
-        return _mean_sorted_lookup(places, _normal_table())
+    def estimate(replicates: int, size: int, rng: np.random.Generator) -> Floats:
+        totals = np.zeros((replicates, len(cutoffs)))
+        for total in totals:
+            for points in normal_points(size, slopes.shape[1], lookup.block, rng):
+                total += lookup.total(slopes, points, offsets)
+        return totals / size
 
     return estimate
 
@@ -71,7 +65,7 @@ def sweep_estimator(correlations: Floats, cutoffs: Floats) -> Estimator:
 @lru_cache(maxsize=32)
 def _radius_table(dimensions: int, reach: float) -> Singles:
     """The chance that a contrast of each size at radius 1 exceeds 1 at a random radius."""
-    sizes = (np.arange(_TABLE_STEPS) + 0.5) / _TABLE_STEPS * reach
+    sizes = (np.arange(TABLE_STEPS) + 0.5) / TABLE_STEPS * reach
     return chdtrc(dimensions, sizes**-2).astype(np.float32)
 
 
@@ -82,11 +76,15 @@ def radial_estimator(loadings: Floats, cutoffs: Floats) -> Estimator:
     """
     dimensions = loadings.shape[1]
     reach = float(np.ceil(4 / cutoffs.min()) / 4)
-    table = _radius_table(dimensions, reach)
-    slopes = np.ascontiguousarray(loadings.T / cutoffs * (_TABLE_STEPS / reach), np.float32)
+    lookup = SortedLookup(len(cutoffs), _radius_table(dimensions, reach))
+    slopes = (loadings / cutoffs[:, None] * (TABLE_STEPS / reach)).astype(np.float32)
 
-    def estimate(replicates: int, size: int, rng: np.random.Generator) -> Singles:
-        sizes = directions(size, dimensions) @ (rotations(replicates, dimensions, rng) @ slopes)
-        return _mean_sorted_lookup(np.abs(sizes, out=sizes), table)
+    def estimate(replicates: int, size: int, rng: np.random.Generator) -> Floats:
+        totals, spread = np.zeros((replicates, len(cutoffs))), directions(size, dimensions)
+        for total, rotation in zip(totals, rotations(replicates, dimensions, rng), strict=True):
+            turned = np.asfortranarray(slopes @ rotation)
+            for start in range(0, spread.shape[1], lookup.block):
+                total += lookup.total(turned, spread[:, start : start + lookup.block], None)
+        return totals / spread.shape[1]
 
     return estimate

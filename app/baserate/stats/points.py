@@ -3,6 +3,7 @@
 These take the place of `scipy.stats.qmc`, whose import takes longer than most analyses.
 """
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import numpy as np
@@ -32,11 +33,22 @@ def _lattice(size: int, dimensions: int) -> NDArray[np.uint16]:
     return steps[:, None] * positions
 
 
-def normal_points(sets: int, size: int, dimensions: int, rng: np.random.Generator) -> Singles:
-    """Standard normal points on shifted lattices: (sets, size, dimensions), size a power of 2."""
-    shifts = rng.integers(MOST_LATTICE_POINTS, size=(sets, dimensions, 1), dtype=np.uint16)
-    # 16-bit sums wrap round, which is the lattice's modulus.
-    return _normal_levels().take(_lattice(size, dimensions) + shifts).transpose(0, 2, 1)
+def normal_points(
+    size: int, dimensions: int, block: int, rng: np.random.Generator
+) -> Iterator[Singles]:
+    """One shifted lattice of standard normal points, as columns, `block` at a time.
+
+    `size` and `block` are powers of 2. Each block is overwritten by the next.
+    """
+    shifts = rng.integers(MOST_LATTICE_POINTS, size=(dimensions, 1), dtype=np.uint16)
+    points = np.empty((dimensions, min(size, block)), np.float32)
+    for start in range(0, size, block):
+        # 16-bit sums wrap round, which is the lattice's modulus.
+        levels = _lattice(size, dimensions)[:, start : start + block] + shifts
+        for first in range(0, dimensions, 4):  # a few rows, so that the index stays small
+            rows = slice(first, first + 4)
+            _normal_levels().take(levels[rows], mode="clip", out=points[rows])
+        yield points
 
 
 def rotations(count: int, dimensions: int, rng: np.random.Generator) -> Singles:
@@ -48,7 +60,7 @@ def rotations(count: int, dimensions: int, rng: np.random.Generator) -> Singles:
 
 @lru_cache(maxsize=4)
 def directions(size: int, dimensions: int) -> Singles:
-    """About `size` well-spread unit vectors, where opposite directions count as the same."""
+    """About `size` well-spread unit vectors, as columns. Opposite directions count as one."""
     step = np.arange(size) + 0.5
     share = step / size
     if dimensions == 2:
@@ -63,5 +75,5 @@ def directions(size: int, dimensions: int) -> Singles:
         columns += [outer * np.cos(second), outer * np.sin(second)]
     else:  # whole sets of axes, each of which integrates every quadratic exactly
         frames = rotations(-(-size // dimensions), dimensions, np.random.default_rng(0))
-        return frames.reshape(-1, dimensions)
-    return np.stack(columns, axis=1).astype(np.float32)
+        return np.ascontiguousarray(frames.reshape(-1, dimensions).T)
+    return np.stack(columns).astype(np.float32)

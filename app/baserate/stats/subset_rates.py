@@ -54,7 +54,8 @@ def _flagged_patterns(
     found = []
     for batch in range(batches):
         report_progress(batch / batches)
-        masks = bit_masks(normal_points(1, _BATCH, len(root), rng)[0] @ root < cutoffs)
+        (points,) = normal_points(_BATCH, len(root), _BATCH, rng)
+        masks = bit_masks(points.T @ root < cutoffs)
         found.append(masks[np.bitwise_count(masks).sum(axis=1) >= at_least])
     patterns, weights = np.concatenate(found), np.ones(sum(map(len, found)))
     if patterns.shape[1] == 1:  # with over 64 tests, patterns hardly ever repeat

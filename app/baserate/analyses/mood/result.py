@@ -68,7 +68,7 @@ def _changes(request: MoodRequest, occasions: tuple[OccasionResult, ...]) -> Ite
     for subscale in request.scale.subscales:
         series = [(o.date, s.raw) for o in occasions for s in o.scores if s.name == subscale.name]
         reliability = request.change_reliabilities.get(subscale.name, subscale.alpha)
-        if reliability is None:
+        if reliability is None or len(series) < 2:
             continue
         sd = request.change_sds.get(subscale.name, subscale.norm(request.group).sd)
         error = change_standard_error(sd, reliability)

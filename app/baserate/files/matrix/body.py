@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from baserate.errors import InputError
 from baserate.files.grid import Grid
@@ -25,6 +27,7 @@ _OTHER_TABLE = re.compile(r"p|n\d*|pvalues?\w*|probability\w*|sig\w*|samplesize|
 _PROSE = re.compile(r"(table|tabelle|tableau|tabla|notes?|source|page)\b|[*†‡#]", re.IGNORECASE)
 _NUMBERING = re.compile(r"\(?(\d{1,3})[.):]?|\[,?(\d{1,3}),?\]")
 _NUMBERED_NAME = re.compile(r"\(?(\d{1,3})(?:[.):]\s*|\s+)(?=[^\W\d])(.+)")
+_RULE = re.compile(r":?[-_=─—]{3,}:?")
 _MOST_ROWS = 8 * MOST_TESTS
 _MOST_COLUMNS = 3 * MOST_TESTS
 
@@ -71,22 +74,26 @@ def split_numbered(name: str) -> tuple[int | None, str]:
 def _is_header(cells: list[Cell], spaced: bool) -> bool:
     """Names, or the columns' numbers in order, and no other figure."""
     filled = [cell for cell in cells if cell.text]
-    numbers = [number for cell in filled if (number := numbering(cell.text)) is not None]
-    others = [cell for cell in filled if numbering(cell.text) is None]
-    if any(cell.kind is Kind.NUMBER or _looks_mistyped(cell) for cell in others):
+    numbered = [at for at, cell in enumerate(filled) if numbering(cell.text) is not None]
+    others = [cell for at, cell in enumerate(filled) if at not in numbered]
+    if any(_looks_mistyped(c) or (c.is_entry and c is not filled[0]) for c in others):
         return False
-    in_order = len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    if in_order and numbers[0] in (1, 2):
+    numbers = [numbering(filled[at].text) for at in numbered]
+    if any(numbers == list(range(first, first + len(numbers))) for first in (1, 2)) and numbers[1:]:
         return True
-    if any(cell.kind is Kind.DASH for cell in others) and not spaced:
-        return (
-            len(others) > 3 and sum(cell.kind is Kind.DASH for cell in others) == 1 and not numbers
-        )
     words = sum(cell.kind is Kind.TEXT for cell in others)
-    if spaced:  # a name such as "Block Design" or "Trial 1" is several cells
-        ends_in_entry = filled[-1].is_entry and sum(cell.is_entry for cell in filled) == 1
-        return words > 1 and not ends_in_entry and words >= len(numbers)
-    return not numbers and (words > 1 or (words == 1 and not cells[0].text and len(cells) == 2))
+    if (
+        spaced and numbered
+    ):  # "Trial 1 Trial 2", but neither "2. Block Design" nor "Block Design 62"
+        apart = all(later - earlier > 1 for earlier, later in pairwise(numbered))
+        word_follows = any(cell.kind is Kind.TEXT for cell in filled[numbered[0] :])
+        return numbered[0] > 0 and apart and word_follows
+    return not numbered and (words > 1 or (words == 1 and not cells[0].text and len(cells) == 2))
+
+
+def _as_name(cell: Cell) -> Cell:
+    """Among names, NA is the PANAS subscale and not a missing value."""
+    return replace(cell, kind=Kind.TEXT) if cell.text == "NA" else cell
 
 
 def _split_row(cells: list[Cell], number: int, spaced: bool) -> Row:
@@ -123,7 +130,7 @@ def _looks_mistyped(cell: Cell) -> bool:
 
 def _is_prose(cells: list[Cell], row: Row, spaced: bool) -> bool:
     filled = [cell for cell in cells if cell.text]
-    if _PROSE.match(filled[0].text) and (spaced or len(filled) < 3 or not filled[-1].is_entry):
+    if _starts_as_prose(cells) and (spaced or len(filled) < 3 or not filled[-1].is_entry):
         return True
     entries = row.entries
     figures = sum(cell.is_entry for cell in entries)
@@ -138,35 +145,44 @@ def _is_aside(row: Row) -> bool:
     return not row.name and all(cell.text[0] in "([<" or cell.text[-1] in ")]" for cell in entries)
 
 
-def find_body(grid: Grid) -> Body:
-    if len(grid.rows) > _MOST_ROWS or any(
-        "".join(row[_MOST_COLUMNS:]).strip() for row in grid.rows
-    ):
+def _lines(grid: Grid) -> Iterator[list[Cell]]:
+    """The rows as cells, without the rules that are drawn in text."""
+    too_wide = any("".join(row[_MOST_COLUMNS:]).strip() for row in grid.rows[:_MOST_ROWS])
+    if len(grid.rows) > _MOST_ROWS or too_wide:
         raise InputError(f"{grid.name} is too large for a matrix of at most {MOST_TESTS} tests.")
-    bodies = [Body([], [])]
     for number, typed in zip(grid.numbers, grid.rows, strict=True):
         cells = [read_cell(text, number, at + 1) for at, text in enumerate(typed[:_MOST_COLUMNS])]
-        if grid.spaced:
-            cells = [cell for cell in cells if cell.text]
-        if not any(cell.text for cell in cells):
-            continue
-        body, key = bodies[-1], name_key("".join(typed))
+        filled = [cell.text for cell in cells if cell.text]
+        if filled and not (all(map(_RULE.fullmatch, filled)) and len("".join(filled)) > 4):
+            yield [cell for cell in cells if cell.text or not grid.spaced]
+
+
+def _announces_other_figures(cells: list[Cell], body: Body) -> bool:
+    """As R does before it goes on to print sample sizes and p values."""
+    line = " ".join(cell.text for cell in cells).strip()
+    alone = not any(cell.is_entry for cell in cells) or "=" in line
+    return alone and bool(_OTHER_TABLE.fullmatch(name_key(line))) and not _in_spss(body)
+
+
+def find_body(grid: Grid) -> Body:
+    bodies = [Body([], [])]
+    for cells in _lines(grid):
+        body = bodies[-1]
         has_figures = any(row.entries for row in body.rows)
-        if _OTHER_TABLE.fullmatch(key) and has_figures and len(typed) < 12 and not _in_spss(body):
-            break  # R goes on to print p values and sample sizes
-        row = _split_row(cells, number, grid.spaced)
-        first = next(cell.text for cell in cells if cell.text)
-        named_in_header = bool(row.name) and not row.entries and _within(row.name, body.header)
-        if _is_header(cells, grid.spaced) and not named_in_header and not _PROSE.match(first):
-            if has_figures and grid.spaced and not row.entries:
-                body.rows.append(row)
-            elif has_figures:
-                bodies.append(Body(cells, []))
-            else:
-                bodies[-1] = Body(cells, [])
-        elif not _is_prose(cells, row, grid.spaced) and not (
-            _is_aside(row) and body.rows and body.rows[-1].name
+        if has_figures and _announces_other_figures(cells, body):
+            break
+        if any(cell.text == "NA" for cell in body.header):
+            cells[0] = _as_name(cells[0])
+        row = _split_row(cells, cells[0].row, grid.spaced)
+        is_empty_row = not row.entries and (
+            _within(row.name, body.header) or (has_figures and grid.spaced)
+        )
+        is_prose = _is_prose(cells, row, grid.spaced)
+        if _is_header(cells, grid.spaced) and not (
+            is_empty_row or row.statistic.lower()[:3] == "sig" or _starts_as_prose(cells)
         ):
+            bodies[len(bodies) - (not has_figures) :] = [Body(list(map(_as_name, cells)), [])]
+        elif not is_prose and not (_is_aside(row) and body.rows and body.rows[-1].name):
             body.rows.append(row)
     found = [_without_statistics(body) for body in bodies]
     found = [body for body in found if any(row.entries for row in body.rows)]
@@ -180,12 +196,16 @@ def find_body(grid: Grid) -> Body:
     return found[0]
 
 
+def _starts_as_prose(cells: list[Cell]) -> bool:
+    return bool(_PROSE.match(next(cell.text for cell in cells if cell.text)))
+
+
 def _in_spss(body: Body) -> bool:
     return any(row.statistic for row in body.rows)
 
 
 def _within(name: str, header: list[Cell]) -> bool:
-    return name_key(name) in name_key("".join(cell.text for cell in header))
+    return bool(name) and name_key(name) in name_key("".join(cell.text for cell in header))
 
 
 def _without_statistics(body: Body) -> Body:
@@ -195,8 +215,8 @@ def _without_statistics(body: Body) -> Body:
 
     def is_test(row: Row) -> bool:
         key = name_key(row.statistic)
-        return not key or (
-            key in headings and uses[key] == 1 and len(key) <= 2 and key not in ("m", "sd")
-        )
+        has_diagonal = any(cell.marks_diagonal and cell.kind is Kind.NUMBER for cell in row.cells)
+        could_be_test = len(key) <= 2 and (has_diagonal or key not in ("m", "sd"))
+        return not key or (key in headings and uses[key] == 1 and could_be_test)
 
     return replace(body, rows=[row for row in body.rows if is_test(row)])

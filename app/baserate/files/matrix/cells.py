@@ -13,7 +13,7 @@ _VALUE = re.compile(
     rf"{_MARKS}(?P<aside>\s*[(\[][^()\[\]]*[)\]])?",
     re.IGNORECASE,
 )
-_DASH = re.compile(r"[-–—−‐‑‒―_]{1,4}|\(-+\)|x|\.{2,3}|…", re.IGNORECASE)
+_DASH = re.compile(r"[-–—−‐‑‒―_]{1,4}|\(-+\)|\.{2,3}|…")
 
 
 class Kind(Enum):

@@ -1,7 +1,7 @@
 """Which pair of tests each cell of a matrix belongs to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from baserate.errors import InputError
 from baserate.files.matrix.body import Body, Row, is_statistic, numbering, split_numbered
@@ -106,7 +106,8 @@ def _drop_statistic_columns(body: Body, spaced: bool) -> list[Cell]:
 
 def _rejoin_numbers_in_names(rows: list[Row]) -> None:
     """Splitting on spaces takes the 2 of "Trial 2" for a value."""
-    if all(cell.digits or cell.kind is not Kind.NUMBER for row in rows for cell in row.cells):
+    figures = (c for row in rows for c in row.cells if c.kind is Kind.NUMBER)
+    if all(cell.digits or cell.marks_diagonal for cell in figures):
         return
     starts = [row for row in rows if row.name and row.cells and row.cells[0].text.isdecimal()]
     stems = {row.name for row in starts if row.cells[0].value > 1}
@@ -212,10 +213,12 @@ def _square(rows: list[Row], spaced: bool) -> dict[tuple[int, int], Cell] | None
     count = len(rows)
     margin = min(cell.column for row in rows for cell in row.entries)
     lines = [row.cells if spaced or row.name else row.cells[margin - 1 :] for row in rows]
-    if spaced and all(len(line) == count - 1 for line in lines) and count > 2:  # a blank diagonal
-        return {
-            (at, to + (to >= at)): c for at, line in enumerate(lines) for to, c in enumerate(line)
-        }
+    one_short = spaced and count > 2 and all(len(line) == count - 1 for line in lines)
+    if one_short and not lines[0][0].marks_diagonal:  # the diagonal is blank
+        lines = [
+            [*line[:at], replace(line[0], kind=Kind.BLANK), *line[at:]]
+            for at, line in enumerate(lines)
+        ]
     cells = {
         (at, to): cell
         for at, line in enumerate(lines)
@@ -224,7 +227,7 @@ def _square(rows: list[Row], spaced: bool) -> dict[tuple[int, int], Cell] | None
     }
     if count < 2 or max(to for _, to in cells) >= count:
         return None
-    if spaced and any(len(line) != count for line in lines):
+    if spaced and not one_short and any(len(line) != count for line in lines):
         return None
     plain_diagonal = any(a == b and not cell.marks_diagonal for (a, b), cell in cells.items())
     marked = sum(a == b and cell.marks_diagonal for (a, b), cell in cells.items())

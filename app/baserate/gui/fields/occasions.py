@@ -54,15 +54,17 @@ class _Answers(Field):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: list[_AnswerBox] = []
+        self._set_aside: dict[int, tuple[str, ...]] = {}
         self.setLayout(grid := QGridLayout())
         self._grid = grid
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
 
     def set_count(self, count: int) -> None:
-        """Answers never carry over to a questionnaire of another length."""
+        """Answers never carry over to a questionnaire of another length, but wait for their own."""
         if count == len(self.boxes):
             return
+        self._set_aside[len(self.boxes)] = self.value()
         empty(self._grid)
         self.boxes = [_AnswerBox(f"Item {item + 1}", takes_tables=True) for item in range(count)]
         for at, box in enumerate(self.boxes):
@@ -75,6 +77,7 @@ class _Answers(Field):
                 Remark(str(at + 1), wrap=False), row, 2 * column, Qt.AlignmentFlag.AlignRight
             )
             self._grid.addWidget(box, row, 2 * column + 1)
+        self._fill(self._set_aside.get(count, ()))
 
     def _paste(self, first: int, text: str) -> None:
         answers = re.split(r" *(?:[,;\t]|\r?\n) *| +", text.strip(" \r\n"))
@@ -93,6 +96,10 @@ class _Answers(Field):
         return answers if any(answers) else ()
 
     def set_value(self, value: tuple[str, ...]) -> None:
+        self._set_aside = {}
+        self._fill(value)
+
+    def _fill(self, value: tuple[str, ...]) -> None:
         for at, box in enumerate(self.boxes):
             box.setText("".join(value[at : at + 1]))
 

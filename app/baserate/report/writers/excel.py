@@ -38,8 +38,10 @@ def _number_format(text: str) -> str:
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     text = printable(text)
-    if text.startswith("<r>"):  # XlsxWriter passes this through as its own rich-text markup
-        sheet.write_rich_string(row, column, text[:1], text[1:], *filter(None, [style]))
+    if text.startswith("<r>") and text.endswith(
+        "</r>"
+    ):  # XlsxWriter passes this through as its own rich-text markup
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
     else:
         sheet.write_string(row, column, text, style)
 

@@ -128,7 +128,7 @@ class Html:
                 )
                 lines.append(f"<tr>{''.join(cells)}</tr>")
             parts.append(
-                '<table width="100%" cellspacing="0" '
+                '<table width="99.6%" cellspacing="0" '
                 f'style="border-collapse:collapse; {self._size(-2 if wide else -1)}">'
                 f"<thead><tr>{head}</tr></thead><tbody>{''.join(lines)}</tbody></table>"
             )

@@ -1,0 +1,151 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from baserate.cli.main import main
+
+PATIENT = "profile --battery wais-iii VC=118 PO=106 WM=78 PS=68"
+PREDICT = "predict --sensitivity 60% --false-positive-rate 10% --base-rate 5%"
+STUDY = "study --tests 16 --correlation 0.5 --criterion 1sd --at-least 3 --impaired 48/120"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        assert main(shlex.split(line)) == status
+        output = capsys.readouterr()
+        return (
+            json.loads(output.out)
+            if "--json" in line and not status
+            else output.err
+            if status
+            else output.out
+        )
+
+    return run
+
+
+def in_new_process(line, afterwards="", **options):
+    code = f"import sys\nfrom baserate.cli.main import main\ntry: main({shlex.split(line)!r})\nfinally: {afterwards or 'pass'}"
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, **options)
+
+
+def test_the_json_has_the_designs_keys(run):
+    assert {"tests", "correlations", "low", "pairwise", "deviation"} <= run(
+        "rates --tests 4 --correlation .5 --json"
+    ).keys()
+    for family in map(run(f"{PATIENT} --json").get, ("low", "pairwise", "deviation")):
+        assert {"count", "base_rate"} <= family.keys()
+        assert {"name", "value", "percent", "abnormal"} <= family["items"][0].keys()
+    score = run("mood dass-21 depression=4 anxiety=14 stress=13 --json")["scores"][1]
+    assert {"name": "anxiety", "raw": 14, "basis": "published"}.items() <= score.items()
+    assert score["lower"] < score["percentile_rank"] < score["upper"]
+    assert [run(f"{PREDICT} --json")[key] for key in ("base_rate", "ppv", "npv")] == pytest.approx(
+        [5, 24, 97.7142857]
+    )
+    assert [
+        run(f"{STUDY} --json")[key] for key in ("base_rate", "impaired", "n", "p_value")
+    ] == pytest.approx([34.5, 48, 120, 0.121], rel=0.005)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rates",
+        "rates --battery nothing",
+        "rates --matrix absent.csv",
+        "rates --tests 4",
+        "rates --tests 101 --correlation .3",
+        "rates --tests many",
+        "rates --battery wais-iii --seed 3",
+        "rates --battery wais-iii --method simulate --cases 5",
+        "rates --battery wais-iii -o report.exe",
+        "rates --battery wais-iii -o absent/report.pdf",
+        "profile --battery wais-iii",
+        "profile --battery wais-iii VC=118 vc=90",
+        "profile --battery wais-iii FSIQ=100",
+        "profile --battery wais-iii VC",
+        "mood",
+        "mood hads anxiety=3",
+        "mood dass-21 anxiety=3 --items 1,2",
+        "predict --sensitivity 5",
+        "study --tests 4 --correlation .5",
+        "run absent.baserate",
+        "dance",
+    ],
+)
+def test_bad_input_is_status_2_and_one_line(run, line):
+    message = run(line, status=2)
+    assert message.startswith("baserate: ")
+    assert message.count("\n") == 1
+    assert "usage" not in message
+
+
+def test_an_impossible_matrix_names_the_option_that_repairs_it(run, tmp_path):
+    (tmp_path / "m.txt").write_text("1\n.9 1\n.2 .9 1")
+    assert "add --repair" in run("rates --matrix m.txt", status=2)
+    assert run("rates --matrix m.txt --repair --json")["correlations"][1][0] == pytest.approx(
+        0.79551, abs=1e-5
+    )
+
+
+def test_a_saved_case_runs_to_the_same_result(run):
+    first = run(
+        f"{PATIENT} --ability 110 --ability-correlation .7,.5,.6,.35 --norm-size 200 --save-case p.baserate --json"
+    )
+    assert run("run p.baserate --json") == first
+    assert first["low"]["interval"][0] < first["low"]["base_rate"]
+    assert first["low"]["base_rate_given_ability"] < first["low"]["base_rate"]
+
+
+def test_bounds_and_negative_lists_survive_the_shell(run, tmp_path):
+    result = run(
+        "profile --tests 3 --correlation .4 --metric percentile 'Test 1=<1' 'Test 2>16' --criterion 2 'Test 3=>=50' --json"
+    )
+    assert [item["bound"] for item in result["low"]["items"]] == ["<", ">", "≥"]
+    (tmp_path / "p.csv").write_text("VC,PO\n70,-9\n")
+    assert not run("study --battery wais-iii --at-least 1 --scores p.csv --missing -9,77 --json")[
+        "people"
+    ]["problems"]
+
+
+def test_a_report_never_overwrites_its_input(run, tmp_path):
+    (path := tmp_path / "p.csv").write_text("total\n3\n")
+    assert "also an input" in run("mood phq-9 --scores p.csv -o ./p.csv", status=2)
+    assert "also an input" in run("mood phq-9 --scores p.csv --save-case p.csv", status=2)
+    assert path.read_text() == "total\n3\n"
+
+
+def test_charts_are_saved_by_number(run, tmp_path):
+    run(f"{PATIENT} --charts c.svg")
+    assert sorted(path.name for path in tmp_path.glob("*.svg")) == ["c-1.svg", "c-2.svg", "c-3.svg"]
+
+
+def test_a_pdf_needs_no_display(tmp_path):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    in_new_process(f"{PREDICT} -o r.pdf", cwd=tmp_path, env=bare)
+    assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("line", "unwanted"),
+    [
+        ("--help", {"numpy", "scipy"}),
+        ("study --help", {"scipy"}),
+        (PREDICT, set()),
+        (PATIENT, {"scipy.stats"}),
+    ],
+)
+def test_light_commands_import_nothing_heavy(line, unwanted):
+    loaded = in_new_process(line, "print(*sys.modules, file=sys.stderr)").stderr.decode().split()
+    assert not (unwanted | {"PySide6", "matplotlib"}) & set(loaded)

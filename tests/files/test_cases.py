@@ -1,0 +1,183 @@
+import errno
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from baserate import InputError, base_rates, mood
+from baserate.analyses import TITLES
+from baserate.analyses.base import as_plain_data
+from baserate.analyses.profile.request import ProfileDraft
+from baserate.files.cases import example_names, read_case, read_example, recompute, save_case
+from baserate.files.own_norms import BATTERIES, SCALES
+from baserate.files.save import save_bytes
+from baserate.norms.catalogue import built_in_battery
+from baserate.report.writers.text import report_text
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+def document(analysis):
+    return json.loads((FORMAT_1 / f"{analysis}.baserate").read_bytes())
+
+
+def written(path, content):
+    path.write_text(json.dumps(content))
+    return path
+
+
+@pytest.mark.parametrize("analysis", TITLES)
+def test_format_1_opens_whole_with_the_same_figures(analysis):
+    case = read_case(FORMAT_1 / f"{analysis}.baserate")
+    assert document(analysis)["draft"].items() <= as_plain_data(case.draft).items()
+    assert case.result
+    assert not recompute(case).warning
+
+
+def test_format_1_batteries_and_scales_open():
+    assert round(base_rates(FORMAT_1 / "battery.json").low[0], 1) == 13.2
+    assert mood(str(FORMAT_1 / "scale.json"), {"score": 1}).scores[0].percentile_rank == 90
+
+
+@pytest.mark.parametrize(
+    ("analysis", "name"), [(a, name) for a in TITLES for name in example_names(a)]
+)
+def test_the_examples_are_current(analysis, name):
+    assert not recompute(read_example(analysis, name)).warning
+
+
+def test_a_case_uses_its_own_norms_and_says_when_a_figure_moved(tmp_path):
+    content = document("profile")
+    content["result"]["low"]["base_rate"] += 0.002
+    assert not recompute(read_case(written(tmp_path / "a", content))).warning
+    content["draft"]["battery"]["correlations"][0][0] = "0.3"
+    outcome = recompute(read_case(written(tmp_path / "a", content)))
+    assert "moved a figure" in report_text(outcome.report)
+    assert outcome.result.low.base_rate > 13.5
+
+
+def test_a_half_filled_form_saves_as_typed(tmp_path):
+    draft = ProfileDraft(
+        battery=built_in_battery("wais-iv").resized(5),
+        scores={"VCI": "1x"},
+        notes="Ωμέγα 记忆\n<b>",
+    )
+    save_case(path := tmp_path / "half.baserate", "profile", draft, None)
+    assert read_case(path).draft == draft
+    assert "记忆" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer Baserate"),
+        ({"format": "other"}, "not a Baserate case"),
+        ({"analysis": "os"}, "damaged"),
+        ({"draft": {"scores": 3}}, "damaged at scores"),
+        ({"draft": {"future": 1}}, "damaged at future"),
+    ],
+)
+def test_a_damaged_or_newer_case_is_explained_and_left_alone(tmp_path, change, cause):
+    path = written(tmp_path / "case", document("profile") | change)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=cause):
+        read_case(path)
+    assert path.read_bytes() == before
+
+
+def places(value, trail=()):
+    yield trail
+    children = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value[:3])
+        if isinstance(value, list)
+        else ()
+    )
+    for key, child in children:
+        yield from places(child, (*trail, key))
+
+
+ODD_VALUES = st.sampled_from(
+    [
+        None,
+        True,
+        -1,
+        0,
+        7,
+        10**400,
+        0.5,
+        float("nan"),
+        float("inf"),
+        "",
+        "x",
+        "-1",
+        "1e308",
+        "0",
+        [],
+        [[]],
+        ["a"],
+        [0, 0],
+        {},
+        {"a": "b"},
+    ]
+)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(TITLES)), st.data(), ODD_VALUES)
+def test_any_altered_case_gives_a_report_or_a_message(tmp_path_factory, analysis, data, value):
+    content = holder = document(analysis)
+    *trail, last = data.draw(st.sampled_from(list(places(content))[1:]))
+    for key in trail:
+        holder = holder[key]
+    holder[last] = value
+    try:
+        outcome = recompute(read_case(written(tmp_path_factory.getbasetemp() / "odd", content)))
+    except InputError as error:
+        assert error.message
+    else:
+        assert report_text(outcome.report)
+        json.dumps(as_plain_data(outcome.result), allow_nan=False)
+
+
+@given(st.integers(0, 3000), st.binary(max_size=4))
+def test_a_cut_case_gets_a_message(tmp_path_factory, length, ending):
+    (path := tmp_path_factory.getbasetemp() / "cut").write_bytes(
+        (FORMAT_1 / "profile.baserate").read_bytes()[:length] + ending
+    )
+    with pytest.raises(InputError, match="cut is"):
+        read_case(path)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "case").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        save_bytes(path, b"new")
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("case", b"old")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permission bits")
+def test_a_private_file_stays_private(tmp_path):
+    (path := tmp_path / "case").touch(0o600)
+    save_bytes(path, b"new")
+    assert (path.stat().st_mode & 0o777, path.read_bytes()) == (0o600, b"new")
+
+
+def test_own_batteries_are_kept_found_and_forgotten():
+    copy = replace(built_in_battery("wais-iv"), name="../My clinic: 记忆")
+    BATTERIES.keep(copy)
+    assert BATTERIES.own() == ([copy], [])
+    assert base_rates("../my clinic: 记忆").low == base_rates("wais-iv").low
+    BATTERIES.forget(copy.name)
+    assert BATTERIES.own() == ([], [])
+    with pytest.raises(InputError, match="built in"):
+        SCALES.keep(SCALES.find("DASS 21"))

@@ -1,0 +1,197 @@
+import io
+import zipfile
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from baserate import InputError
+from baserate.files.grid import grid_from_text, read_grid
+from baserate.files.named_scores import named_scores
+from baserate.files.people import read_table, table_from_grid
+from baserate.norms.catalogue import built_in_battery
+
+ODS = (
+    '<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
+    'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet>'
+    '<table:table table:name="S">{}</table:table></office:spreadsheet></office:body></office:document-content>'
+)
+
+
+def table(text):
+    return table_from_grid(grid_from_text(text))
+
+
+def ods_file(path, rows):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", ODS.format(rows))
+    return path
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,a,b\n007,1.5,2\n008,,4",
+        "id;a;b\r\n007;1,5;2\r\n008;;4\r\n",
+        "sep=;\nid;a;b\n007;1,5;2\n008;NA;4",
+        'id,a,b\n"007","1,5",2\n008,#N/A,4',
+        "Clinic export, March 2024\n\n id \t a \t b \n007\t 1.5 \t2\n\n\t\t\n008\t.\t4\n\nNote: scores are raw.",
+        "Exported,2024,\nid,a,b,,\n007,1.5,2,,\n008,,4\nMean,1.5,3",
+        "Scores from the memory clinic this year\nid a b\n007 1.5 2\n008 NA 4",
+    ],
+)
+def test_a_table_as_people_save_it(text):
+    people = table(text)
+    assert people.names == ("id", "a", "b")
+    assert people.columns[0] == ("007", "008")
+    assert people.numbers(1)[0].tolist() == pytest.approx([1.5, float("nan")], nan_ok=True)
+    assert people.numbers(2)[0].tolist() == [2, 4]
+
+
+def test_rows_keep_the_files_numbers_and_notes_are_accounted_for():
+    people = table("Title\n\nid,a\n1,2\n\n3,4\nP5,\nSource: the clinic")
+    assert (people.row_numbers, people.skipped_rows) == ((4, 6, 7), (8,))
+
+
+def test_a_first_person_with_no_scores_is_not_a_header():
+    assert table("name,sex,a,b\nAB,F,NA,NA\nCD,M,1,2").columns[0] == ("AB", "CD")
+
+
+def test_a_thousands_separator_is_never_guessed():
+    assert "could mean" in table("id\ttime\n1\t1,234").numbers(1)[1][0]
+    assert table("id\ttime\n1\t1,234\n2\t0,5").numbers(1)[0][0] == 1.234
+    assert "could mean" in table("id;time\n1;1.234\n2;0,5").numbers(1)[1][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,a\n1,2\n2,3,5\n3,4", "Row 3.*decimal comma"),
+        ('id,a\n1,2\n"2,3\n3,4\n4,5\n', "Row 3.*quotation"),
+        ("id a b\n1 2 3\n2 3", "Row 3"),
+        ("id,a\n", "no rows"),
+        (" \n", "empty"),
+    ],
+)
+def test_an_ambiguous_table_names_its_row(text, cause):
+    with pytest.raises(InputError, match=cause):
+        table(text)
+
+
+def test_xlsx_keeps_text_ids_and_shows_numbers_as_excel_does(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(2, 1, ["id", "a"])
+        sheet.write_row(3, 1, ["007", 0.1 + 0.2])
+        sheet.write_row(4, 1, [8, 12])
+    people = read_table(path)
+    assert (people.columns, people.row_numbers) == ((("007", "8"), ("0.3", "12")), (4, 5))
+
+
+def test_ods_with_its_usual_padding(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    padding = '<table:table-cell table:number-columns-repeated="16000"/>'
+    rows = "".join(
+        f"<table:table-row>{cell.format(v)}{padding}</table:table-row>" for v in (3, 4.5)
+    )
+    rows += f'<table:table-row table:number-rows-repeated="1048000">{padding}</table:table-row>'
+    assert read_table(ods_file(tmp_path / "t.ods", rows)).columns == (("3", "4.5"),)
+
+
+def test_the_row_limit():
+    assert len(table("a,b\n" + "1,2\n" * 100_000).row_numbers) == 100_000
+    for rows in (100_001, 2_000_000):
+        with pytest.raises(InputError, match="100,000 rows"):
+            table("a,b\n" + "1,2\n" * rows)
+
+
+def test_a_file_over_50_mb_is_refused(tmp_path):
+    with (path := tmp_path / "big.csv").open("wb") as file:
+        file.truncate(50_000_001)
+    with pytest.raises(InputError, match="50 MB"):
+        read_grid(path)
+
+
+def test_small_workbooks_that_stand_for_huge_sheets_are_refused(tmp_path):
+    with xlsxwriter.Workbook(sparse := tmp_path / "sparse.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, 1)
+        sheet.write(90_000, 900, 1)
+    with (
+        zipfile.ZipFile(
+            packed := tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive,
+        archive.open("xl/sharedStrings.xml", "w") as part,
+    ):
+        for _ in range(26):
+            part.write(bytes(10_000_000))
+    repeated = ods_file(
+        tmp_path / "repeated.ods",
+        '<table:table-row table:number-rows-repeated="90000"><table:table-cell table:number-columns-repeated="900" '
+        'office:value-type="float" office:value="1"/></table:table-row>',
+    )
+    for path, cause in ((sparse, "cells"), (packed, "unpacks"), (repeated, "cells")):
+        with pytest.raises(InputError, match=cause):
+            read_grid(path)
+
+
+@given(st.integers(0, 5000), st.binary(max_size=8))
+def test_a_damaged_workbook_gives_a_table_or_a_message(tmp_path_factory, at, damage):
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_row(0, 0, [1, 2])
+    whole = content.getvalue()
+    (path := tmp_path_factory.getbasetemp() / "damaged.xlsx").write_bytes(
+        whole[:at] + damage + whole[at + 8 :]
+    )
+    try:
+        assert read_grid(path).rows
+    except InputError as error:
+        assert "damaged.xlsx" in error.message
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["id", "VC", "PO", "1", "2,5", "", "NA", "a b c", '"', "Total", "<5"]),
+            max_size=4,
+        ),
+        max_size=5,
+    ),
+    st.sampled_from("\t,; "),
+)
+def test_any_text_gives_people_and_scores_or_a_message(rows, separator):
+    text = "\n".join(map(separator.join, rows))
+    for read in (
+        table_from_grid,
+        lambda grid: named_scores(grid, built_in_battery("wais-iii").tests),
+    ):
+        try:
+            assert read(grid_from_text(text))
+        except InputError as error:
+            assert error.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "VC\t118\nps\t<68",
+        "Test\tScore\tPercentile\nVerbal Comprehension Index\t118\t88\nProcessing Speed (PS)\t<68\t2",
+        "VC\tPS\n118\t<68",
+        "Verbal Comprehension 118\nProcessing speed <68",
+        "Scores\n\nDomain;Test;Score\nA;VC;118\nB;PS;<68",
+    ],
+)
+def test_pasted_scores_are_matched_by_name(text):
+    found = named_scores(grid_from_text(text), built_in_battery("wais-iii").tests)
+    assert (found.scores, found.unmatched) == ({"VC": "118", "PS": "<68"}, ())
+
+
+def test_pasted_scores_never_guess_between_columns_or_drop_a_name():
+    tests = built_in_battery("wais-iii").tests
+    assert named_scores(grid_from_text("VC\t118\nFSIQ\t99"), tests).unmatched == ("FSIQ",)
+    with pytest.raises(InputError, match="columns 2 and 3"):
+        named_scores(grid_from_text("VC\t118\t88\nPS\t68\t2"), tests)

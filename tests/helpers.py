@@ -1,0 +1,32 @@
+"""What tests in several folders need."""
+
+import numpy as np
+
+from baserate.analyses import load_analysis
+from baserate.library import mood, predict, profile, rates, study
+from baserate.report.writers.text import report_text
+
+PATIENT = {"VC": 118, "PO": 106, "WM": 78, "PS": 68}
+
+_LIBRARY = {"rates": rates, "profile": profile, "mood": mood, "predict": predict, "study": study}
+
+
+def report_of(question, *args, **options):
+    return load_analysis(question).run(_LIBRARY[question].make_draft(*args, **options)).report
+
+
+def words_of(question, *args, **options):
+    """A report's text on one line."""
+    return " ".join(report_text(report_of(question, *args, **options)).split())
+
+
+def random_matrix(tests, rng, *, negative=False):
+    loadings = rng.uniform(-0.7 if negative else 0.1, 0.7, (tests, 2))
+    matrix = loadings @ loadings.T
+    np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+def tails(counts, most):
+    """The percentage with 1 or more, 2 or more, ..."""
+    return 100 * np.bincount(counts, minlength=most + 1)[::-1].cumsum()[::-1][1:] / len(counts)
