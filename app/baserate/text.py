@@ -10,7 +10,7 @@ from baserate.errors import IncompleteInputError, InputError
 
 MISSING_WORDS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "nan", "null", ".", "-", "–", "—"})
 
-_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑‒—﹣－", "-"))
+_TYPESET_MARKS = str.maketrans(dict.fromkeys("−–‐‑‒—﹣－", "-") | {"．": ".", "，": ",", "＋": "+"})
 _NUMBER = re.compile(r"[+-]?(\d+(?:[.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -26,12 +26,12 @@ def is_missing(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text.strip().translate(_MINUS_SIGNS)))
+    return bool(_NUMBER.fullmatch(text.strip().translate(_TYPESET_MARKS)))
 
 
 def quoted(text: str) -> str:
     """The user's text inside a message, cut short if it is long."""
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     return f"“{text if len(text) <= 60 else text[:57] + '…'}”"
 
 
@@ -41,7 +41,7 @@ def parse_number(text: str, field: str = "", *, what: str = "", decimal: str = "
     `what` names the value in messages ("the mean of Trails"). `decimal` is the mark that the
     text's source is known to use, which settles whether "1,234" is near 1 or over 1,000.
     """
-    typed = text.strip().translate(_MINUS_SIGNS)
+    typed = text.strip().translate(_TYPESET_MARKS)
     if not typed:
         raise IncompleteInputError(f"Enter {what or 'a number'}.", field)
     where = f" for {what}" if what else ""

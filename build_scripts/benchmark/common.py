@@ -23,6 +23,7 @@ def random_battery(tests, rng):
 
 def direct_simulation(matrix, seed=0, percent=5, cases=1_000_000):
     """The paper's method in plain vectorised numpy, drawn once for all three families."""
+    np.empty(4_000_000)  # once a large block has been freed, glibc stops unmapping smaller ones
     tests, rng = len(matrix), np.random.default_rng(seed)
     first, second = np.triu_indices(tests, 1)
     differences = np.eye(tests)[:, first] - np.eye(tests)[:, second]

@@ -131,6 +131,9 @@ def test_every_layout_gives_the_same_matrix(separator):
         "A,B,C\n1,.5,.3\n.5,1,.4\n.3,.4,1",
         "     A    B    C\nA 1.00 0.50 0.30\nB 0.50 1.00 0.40\nC 0.30 0.40 1.00\n\nn= 40\n\nP\n  A B C\nA  0.001 0.06\nB 0.001  0.01\nC 0.06 0.01",
         ",A,B\nB,.5,\nC,.3,.4",
+        ",First,B,C\nA,1\nB,.5,1\nC,.3,.4,1",
+        ",a1,b2,c3\nA,1\nB,.5,1\nC,.3,.4,1",
+        ",A,B,C,Remarks\nA,1,,,checked\nB,.5,1,,\nC,.3,.4,1,retest",
         "Test A B\nB .5\nC .3 .4",
         ",B,C\nA,.5,.3\nB,,.4",
         ",A,B,C\nC,.3,.4,1\nA,1,.5,.3\nB,.5,1,.4",
@@ -205,6 +208,12 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
         ["Mémoire", "Größe"],
         [[-0.5]],
     )
+
+
+def test_typeset_minus_signs_in_utf_8_without_a_mark(tmp_path):
+    text = (SAMPLES / "ok_square.csv").read_text().replace("-", "−")
+    (path := tmp_path / "m.csv").write_bytes(text.encode())
+    assert values(read_matrix(path)) == LOWER
 
 
 def test_a_workbook_with_several_sheets_asks_which(tmp_path):

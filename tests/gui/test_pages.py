@@ -251,10 +251,12 @@ def test_every_page_starts_empty_offers_examples_and_holds_them_whole(user, name
     ] == []
     reached = set()
     page.focus_form()
-    for _ in range(len(inputs) + 10):
+    for _ in range(len(inputs) + 20):
         reached.add(QApplication.focusWidget())
         user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
-    assert [w.accessibleName() or w.text() for w in inputs if w.isEnabled() and w not in reached] == []
+    assert [
+        w.accessibleName() or w.text() for w in inputs if w.isEnabled() and w not in reached
+    ] == []
 
 
 def test_a_very_long_report_arrives_whole(user, qtbot):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from baserate.files.own_norms import BATTERIES, SCALES
 from baserate.norms.battery_rules import parse_battery
 from baserate.norms.catalogue import battery_names, built_in_battery
 from baserate.norms.criterion import Criterion
@@ -12,6 +13,13 @@ def test_every_battery_is_possible_and_says_where_it_is_from(name):
     assert battery.status
     assert "Not checked against the publisher's manual" in battery.source
     assert all(measure.stated_metric for measure in battery.measures)
+
+
+@pytest.mark.parametrize("shelf", [BATTERIES, SCALES])
+def test_every_built_in_passes_the_checks_for_users_files(shelf, tmp_path):
+    for value in shelf.built_ins():
+        shelf.export(value, tmp_path / "exported.json")
+        assert shelf.read(tmp_path / "exported.json") == value
 
 
 @pytest.mark.parametrize(("name", "mean"), [("wais-iii", 0.61), ("wisc-iv", 0.51)])

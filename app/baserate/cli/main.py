@@ -76,7 +76,7 @@ def _parsers() -> dict[str, argparse.ArgumentParser]:
     return {"": top, **commands.choices}
 
 
-def _parse(words: list[str]) -> tuple[str, Options]:
+def parse_command(words: list[str]) -> tuple[str, Options]:
     parsers = _parsers()
     if not (words and words[0] and words[0] in parsers):
         if len(words) == 1 and words[0].lower().endswith(".baserate"):  # from a file manager
@@ -165,7 +165,7 @@ def _explain(error: InputError) -> str:
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        command, options = _parse(list(sys.argv[1:] if argv is None else argv))
+        command, options = parse_command(list(sys.argv[1:] if argv is None else argv))
         if command == "open":
             from baserate.gui.app import start
 

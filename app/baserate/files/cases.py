@@ -10,9 +10,8 @@ from typing import Any
 from baserate.analyses import TITLES, load_analysis
 from baserate.analyses.base import Draft, Outcome, as_plain_data
 from baserate.errors import InputError
-from baserate.files.documents import document_bytes, read_document
+from baserate.files.documents import document_bytes, from_plain_data, read_document
 from baserate.files.save import save_bytes
-from baserate.norms.data_files import from_plain_data
 from baserate.report.blocks import Note
 from baserate.report.numbers import trimmed
 

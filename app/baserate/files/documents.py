@@ -2,10 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from baserate.errors import InputError
 from baserate.version import __version__
+
+T = TypeVar("T")
 
 # Room for the largest table that can be read, once each of its cells is quoted.
 MAX_DOCUMENT_BYTES = 200_000_000
@@ -47,3 +49,16 @@ def read_document(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
     if version > newest_version:
         raise InputError(f"{path.name} was saved by a newer Baserate. Update Baserate to open it.")
     return document
+
+
+def from_plain_data(dataclass_type: type[T], data: object, source: str) -> T:
+    """Build a dataclass from dicts and lists, or say where `source` is damaged."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(dataclass_type).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        reason = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise InputError(f"{source} is damaged{place and ' at ' + place}: {reason}.") from None

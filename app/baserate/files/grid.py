@@ -1,5 +1,6 @@
 """The one table reader: a file or pasted text becomes rows of cells, exactly as typed."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from baserate.progress import report_progress
 WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_EXTENSIONS = (".csv", ".tsv", ".txt", *WORKBOOK_EXTENSIONS)
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -71,7 +73,9 @@ def read_grid(path: Path, sheet: str | None = None) -> Grid:
         return _collect(*workbook_rows(content, path.name, sheet), path.name, "")
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    # Valid Unicode is meant as such, however odd a table of typeset symbols looks as prose.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if text is None or 4 * str(text).count("\x00") > len(str(text)):
         raise InputError(f"{path.name} is not text or a workbook. Save it as CSV (UTF-8) or xlsx.")
     return grid_from_text(str(text), path.name)

@@ -99,7 +99,8 @@ def named_scores(grid: Grid, tests: Sequence[Named]) -> NamedScores:
         raise InputError(
             f"{grid.name} names none of the tests: {listed((t.name for t in tests), most=8)}."
         )
-    rows = [row[first:] for row in rows if row[first:]]
+    to_the_left = not any(_is_score(cell) for row in rows for cell in row[first + 1 :])
+    rows = [row[first::-1] if to_the_left and first else row[first:] for row in rows if row[first:]]
     matched = [row for row in rows if _match(finder, row[0]) is not None]
     column = _score_column(rows, matched, grid.name)
     scores: dict[str, str] = {}

@@ -13,7 +13,7 @@ from baserate.text import is_missing, is_number, name_key
 
 _LOOKED_AT = 200
 _SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd"}
-_NOTE_START = re.compile(r"(notes?|source)\b|[*#†]", re.IGNORECASE)
+_NOTE_START = re.compile(r"(notes?|source)\b|[*#†`]", re.IGNORECASE)
 
 
 def _filled(row: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The window: a sidebar of five questions. It paints before anything heavy is imported."""
 
+import gc
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -36,6 +37,8 @@ def _import_page(name: str) -> None:
 
 def _import_charts() -> None:
     import_module("baserate.report.drawing").warm_up()
+    # A collection stops every thread, and the libraries' objects would be most of its work.
+    gc.freeze()
 
 
 class Window(QMainWindow):

@@ -13,7 +13,7 @@ from baserate.files.grid import read_grid
 from baserate.files.named_scores import named_scores
 from baserate.library.arguments import question, typed, typed_by_name, typed_list
 from baserate.library.batteries import BatteryOptions, BatterySource, with_setup
-from baserate.text import listed
+from baserate.text import listed, quoted
 
 
 def make_draft(
@@ -52,7 +52,9 @@ def make_draft(
         return replace(draft, scores=typed_by_name(scores))
     found = named_scores(read_grid(Path(scores), options.get("sheet")), draft.battery.tests)
     if found.unmatched:
-        raise InputError(f"This battery has no test named {listed(found.unmatched, 'or', most=8)}.")
+        raise InputError(
+            f"This battery has no test named {listed(map(quoted, found.unmatched), 'or', most=8)}."
+        )
     return replace(draft, scores=found.scores)
 
 

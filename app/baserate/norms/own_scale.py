@@ -92,6 +92,8 @@ def _check_frequencies(table: Table, scores: Floats, counts: Floats) -> None:
             raise InputError(
                 f"Row {row} of {table.source} has no count. Put 0 for nobody.", "scale"
             )
+        if np.isnan(score) and count > 0:
+            raise InputError(f"Row {row} of {table.source} has a count but no score.", "scale")
         if score in seen:
             raise InputError(
                 f"Row {row} of {table.source} repeats the score {score:g}. "

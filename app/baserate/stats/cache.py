@@ -19,9 +19,9 @@ _lock = threading.Lock()
 
 def _digest(value: object) -> bytes:
     if isinstance(value, np.ndarray):
-        return repr(value.shape).encode() + hashlib.sha256(value.tobytes()).digest()
+        return repr(value.shape).encode() + hashlib.blake2b(value.tobytes()).digest()
     if isinstance(value, tuple):
-        return hashlib.sha256(b"|".join(map(_digest, value))).digest()
+        return hashlib.blake2b(b"|".join(map(_digest, value))).digest()
     return repr(value).encode()
 
 

@@ -28,6 +28,11 @@ def _is_statistic_column(text: str, rows: list[Row]) -> bool:
     return is_statistic(text) and all(name_key(row.name) != name_key(text) for row in rows)
 
 
+def _holds_remarks(column: int, rows: list[Row]) -> bool:
+    cells = [cell for row in rows for cell in row.entries if cell.column == column]
+    return bool(cells) and all(cell.kind is Kind.TEXT and cell.text[0].isalpha() for cell in cells)
+
+
 def by_headings(body: Body) -> Placed | None:
     """Where cells stand in true columns, and the headings name or number the rows' tests."""
     filled = [row for row in body.rows if row.entries]
@@ -42,6 +47,7 @@ def by_headings(body: Body) -> Placed | None:
         if cell.text
         and cell.column + no_corner >= first_column
         and not _is_statistic_column(cell.text, body.rows)
+        and not _holds_remarks(cell.column + no_corner, filled)
     }
     if not headings:
         return None
@@ -80,6 +86,14 @@ def by_headings(body: Body) -> Placed | None:
                 placed.cells[index[row_key], index[columns[cell.column]]] = cell
             elif cell.column not in statistics and not cell.marks_diagonal:
                 return None
+    only_row, only_column = (
+        set(row_keys) - set(columns.values()),
+        set(columns.values()) - set(row_keys),
+    )
+    if only_row and only_column:  # the two ends of a triangle, or one test under two names?
+        crossing = placed.cells.get((index[only_row.pop()], index[only_column.pop()]))
+        if not crossing or crossing.marks_diagonal:
+            return None
     # A triangle pushed to the left of its columns puts its 1s off the diagonal.
     astray = sum(
         a != b and c.kind is Kind.NUMBER and c.marks_diagonal for (a, b), c in placed.cells.items()

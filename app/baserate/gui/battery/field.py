@@ -30,7 +30,7 @@ from baserate.norms.battery import MOST_TESTS
 from baserate.norms.battery_draft import BatteryDraft, equally_correlated
 
 _MIXED = "mixed"
-_MOST_ROWS_SHOWN = 9
+_MOST_ROWS_SHOWN = 10
 
 
 class BatteryField(ShelfField[BatteryDraft]):
@@ -150,7 +150,8 @@ class BatteryField(ShelfField[BatteryDraft]):
         draft = self.state.draft
         count, has_grid = len(draft.tests), self._inline and not draft.all_unpublished
         self.show_chosen()
-        self.about.say(f"{count} tests. Correlations: {draft.status}." if draft.status else "")
+        partly = "; the rest are assumed" * draft.has_unpublished
+        self.about.say(draft.status and f"{count} tests. Correlations: {draft.status}{partly}.")
         self._show_metric({test.metric for test in draft.tests})
         if count and self.count.value() != count:
             self.count.blockSignals(True)
@@ -160,7 +161,9 @@ class BatteryField(ShelfField[BatteryDraft]):
             if entry.text() != getattr(draft, name):
                 entry.setText(getattr(draft, name))
         self._rows.setRowVisible(self.count, count > 0 and (has_grid or draft.all_unpublished))
-        self._rows.setRowVisible(self.metric_chooser, count > 0 and not draft.status)
+        self._rows.setRowVisible(
+            self.metric_chooser, count > 0 and (self._inline or not draft.status)
+        )
         self._rows.setRowVisible(self.typed["assumed"], draft.has_unpublished)
         self._rows.setRowVisible(self._span, draft.has_unpublished)
         for widget in (self.grid, self.grid.caption, self._grid_hint):

@@ -24,9 +24,10 @@ class Field(QWidget):
     def __init__(self, caption: str = "", editor: QWidget | None = None) -> None:
         super().__init__()
         self.caption = caption
+        # Not a focus proxy, which would be a second stop in the tab order.
+        self.first_input: QWidget = editor or self
         if editor:
             self.setLayout(down(editor))
-            self.setFocusProxy(editor)
 
     def value(self) -> Any:
         raise NotImplementedError

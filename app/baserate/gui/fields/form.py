@@ -133,7 +133,7 @@ class Form(QWidget, Generic[DraftT]):
         holder.setLayout(layout := down(field, problem, offers))
         layout.setSpacing(3)
         if field.caption:
-            section.rows.addRow(form_label(field.caption, field), holder)
+            section.rows.addRow(form_label(field.caption, field.first_input), holder)
         else:
             section.rows.addRow(holder)
         self._rows[name] = _Row(field, section, holder, problem, offers)

@@ -96,8 +96,11 @@ class _Answers(Field):
         return answers if any(answers) else ()
 
     def set_value(self, value: tuple[str, ...]) -> None:
-        self._set_aside = {}
-        self._fill(value)
+        self._set_aside = {len(value): value}
+        self._fill(value if len(value) == len(self.boxes) else ())
+
+    def holds_any(self) -> bool:
+        return any(self.value()) or any(map(any, self._set_aside.values()))
 
     def _fill(self, value: tuple[str, ...]) -> None:
         for at, box in enumerate(self.boxes):
@@ -153,6 +156,9 @@ class OccasionsField(Field):
 
     def _reshape(self) -> None:
         lines, count, items = self._shape
+        count *= items or any(
+            card.answers.holds_any() for card in self.cards
+        )  # boxes are slow to make
         self._hint.setVisible(items)
         self.adder.setEnabled(len(self.cards) < MOST_OCCASIONS)
         for card in self.cards:

@@ -34,7 +34,6 @@ class ShelfField(Field, Generic[T]):
         self.more.setAutoDefault(False)
         self.more.setAccessibleName(f"More for this {shelf.kind}")
         self.more.setMenu(self.menu)
-        self.setFocusProxy(self.chooser)
 
     def add_shelf_actions(self) -> None:
         self.menu.addSeparator()

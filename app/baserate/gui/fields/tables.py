@@ -26,7 +26,7 @@ class TableField(Field):
         )
         paster = button("Paste", lambda: self.read(clipboard_text()), f"Paste {caption}")
         self.setLayout(down(across(opener, paster, None), self._summary))
-        self.setFocusProxy(opener)
+        self.first_input = opener
 
     def read(self, source: Path | str | None) -> None:
         self._importer.read(source, table_from_grid, self._use)

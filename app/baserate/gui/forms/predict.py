@@ -76,7 +76,7 @@ class PredictForm(Form[PredictDraft]):
             cleared["base_rate"] = ""
         self.load(replace(self.draft(), **cleared | changes))
         self.edited.emit()
-        self.field("sensitivity").setFocus()
+        self.field("sensitivity").first_input.setFocus()
 
 
 FORM = PredictForm

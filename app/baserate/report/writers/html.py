@@ -106,7 +106,7 @@ class Html:
         wide = len(aligns) > 6
         # Words that follow figures need more room than figures that follow words.
         gaps = [
-            f"padding:3px 4px 3px {(9 if wide else 18) if pair == ('right', 'left') else 4}px;"
+            f"padding:3px 4px 3px {(9 if wide else 18) if pair == ('right', 'left') else 4 if wide or not pair[0] else 9}px;"
             for pair in pairwise(["", *aligns])
         ]
         head = "".join(
@@ -138,7 +138,7 @@ class Html:
 
 
 def _cell(text: str, keep_whole: bool) -> str:
-    whole = keep_whole and len(text) < 20
+    whole = keep_whole and len(text) < 26
     return f'<span style="white-space:nowrap;">{escape(text)}</span>' if whole else escape(text)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import matplotlib
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -36,6 +36,7 @@ from baserate.report.writers.html import CHART_PIXELS, FONTS, Html
 _PIXELS_PER_MM = 96 / 25.4
 _MARGIN = MARGIN_MM * _PIXELS_PER_MM
 _GAP = 11
+_ROWS_AT_ONCE = 400  # no other thread runs while Qt lays out a table
 
 
 @cache
@@ -80,7 +81,11 @@ class _Pages:
         self._used = 0.0
         self._images: dict[str, QImage] = {}
         width = min(CHART_PIXELS, int(area.width()))
-        pieces = list(Html(self._image, text_pixels=13, chart_pixels=width).pieces(report))
+        pieces = list(
+            Html(
+                self._image, text_pixels=13, chart_pixels=width, rows_per_part=_ROWS_AT_ONCE
+            ).pieces(report)
+        )
         map_stages(self._place, pieces)
 
     def _image(self, chart: Chart) -> str:
@@ -175,6 +180,7 @@ def _paint_piece(painter: QPainter, area: QSizeF, placed: _Placed) -> None:
 
 def write(report: Report, paper: Paper) -> bytes:
     _application()
+    QEventLoop()  # gives a worker thread what the timers in Qt's text layout need
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

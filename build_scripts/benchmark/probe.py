@@ -1,0 +1,161 @@
+"""One measurement in a process of its own, printed as JSON. `features.py` runs it."""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+
+def draft_for(words):
+    from importlib import import_module
+
+    from baserate.cli.main import parse_command
+
+    command, options = parse_command(words)
+    keywords = import_module(f"baserate.cli.{command}").keywords(options)
+    return command, import_module(f"baserate.library.{command}").make_draft(**keywords)
+
+
+def library(words):
+    from importlib import import_module
+
+    analysis = import_module(f"baserate.library.{words[0]}").ANALYSIS
+    start = time.perf_counter()
+    analysis.compute(analysis.parse(draft_for(words)[1]))
+    return {"seconds": time.perf_counter() - start}
+
+
+def first_paint(words):
+    from PySide6.QtCore import QEvent, QObject
+    from PySide6.QtWidgets import QApplication, QMainWindow
+
+    times = {}
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                times.setdefault("paint", time.time() - float(words[1]))
+            return False
+
+    if words[0] == "empty":
+        app, window = QApplication([]), QMainWindow()
+    else:
+        import baserate.cli.main
+        from baserate.gui.app import Window, application
+
+        baserate.cli.main.parse_command([])
+        app, window = application(), Window()
+    window.installEventFilter(watcher := Watcher())
+    window.show()
+    while not times or not getattr(window, "pages", True):
+        app.processEvents()
+        time.sleep(0.001)
+    window.removeEventFilter(watcher)
+    return times | {"form": time.time() - float(words[1])}
+
+
+class Session:
+    """A real window, and the longest time for which its thread did not answer."""
+
+    def __init__(self, name):
+        from baserate.gui.app import Window, application
+
+        self.app, self.window, self.stall = application(), Window(), 0
+        self.window.show()
+        self.wait(lambda: self.window.pages and not self.window.worker.busy)
+        self.window.show_page(name)
+        self.wait(lambda: not self.window.worker.busy)
+        self.page, self.start_up_stall, self.stall = self.window.pages[name], self.stall, 0
+
+    def wait(self, condition, action=lambda: None):
+        from PySide6.QtCore import QEventLoop, QTimer
+
+        start = last = time.perf_counter()
+        loop, timer = QEventLoop(), QTimer(interval=1)
+
+        def tick():
+            nonlocal last
+            self.stall, last = max(self.stall, time.perf_counter() - last), time.perf_counter()
+            if condition():
+                loop.quit()
+
+        timer.timeout.connect(tick)
+        timer.start()
+        action()
+        loop.exec()
+        return time.perf_counter() - start
+
+    def text_then_charts(self, action):
+        text = self.wait(lambda: self.page.outcome or self.page.error, action)
+        assert not self.page.error, self.page.error
+        return text, text + self.wait(lambda: self.page.view.is_complete)
+
+
+def window(words):
+    """A spreadsheet is read by the window itself, as when it is dropped there."""
+    from dataclasses import replace
+
+    from baserate.files.cases import Case
+
+    session, (command, draft) = Session(words[0]), draft_for(words)
+    if "--scores" in words:
+        draft = replace(draft, people=None)
+        session.wait(
+            lambda: session.page.error,
+            lambda: session.page.open_case(Case(command, draft, None, ""), None),
+        )
+        session.page.error = None
+        text, _ = session.text_then_charts(lambda: session.window.open_file(Path(words[-1])))
+    else:
+        text, _ = session.text_then_charts(
+            lambda: session.page.open_case(Case(command, draft, None, ""), None)
+        )
+    return {"seconds": text, "stall": session.stall, "start_up_stall": session.start_up_stall}
+
+
+def keystroke(words):
+    from statistics import median
+
+    from PySide6.QtTest import QTest
+
+    from baserate.files.cases import Case
+
+    session, (command, draft) = Session("profile"), draft_for(words)
+    session.text_then_charts(lambda: session.page.open_case(Case(command, draft, None, ""), None))
+    entry, times = session.page.form.scores.entries["T1"], []
+    for digit in "123456789":
+        entry.setText("3")
+        times.append(session.text_then_charts(lambda digit=digit: QTest.keyClicks(entry, digit)))
+    return dict(zip(("text", "charts"), map(median, zip(*times, strict=True)), strict=True))
+
+
+def files(words):
+    from common import timed
+
+    from baserate.analyses import load_analysis
+    from baserate.files.cases import read_case, save_case
+    from baserate.files.matrix.read import read_matrix
+    from baserate.report.drawing import draw
+    from baserate.report.writers import FORMATS, write_report
+
+    matrix, (command, draft) = Path(words[2]), draft_for(words)
+    outcome, case = load_analysis(command).run(draft), matrix.with_suffix(".baserate")
+    seconds = {
+        "Read the matrix": timed(lambda: read_matrix(matrix))[0],
+        "Save the case": timed(lambda: save_case(case, command, draft, outcome.result))[0],
+        "Read the case": timed(lambda: read_case(case))[0],
+    }
+    for extension, (_, name) in FORMATS.items():
+        write_report(outcome.report, extension)  # imports
+        draw.cache_clear()
+        seconds[name] = timed(lambda extension=extension: write_report(outcome.report, extension))[
+            0
+        ]
+    return seconds
+
+
+if __name__ == "__main__":
+    probes = {probe.__name__: probe for probe in (library, first_paint, window, keystroke, files)}
+    print(json.dumps(probes[sys.argv[1]](sys.argv[2:])), flush=True)
+    os._exit(0)
