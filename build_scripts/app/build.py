@@ -29,7 +29,12 @@ def build():
         [str(HERE / "baserate.spec"), "--noconfirm", "--log-level", "WARN", *places]
     )
     if sys.platform == "linux":  # these come with debugging symbols
-        patterns = ("libpython*", "python3*/lib-dynload/*.so", "kiwisolver/*.so", "matplotlib/**/*.so")
+        patterns = (
+            "libpython*",
+            "python3*/lib-dynload/*.so",
+            "kiwisolver/*.so",
+            "matplotlib/**/*.so",
+        )
         libraries = [file for pattern in patterns for file in (FOLDER / "_internal").glob(pattern)]
         subprocess.run(["strip", "--strip-debug", *libraries], check=True)
     if sys.platform == "darwin":  # the bundle has its own copy of the folder

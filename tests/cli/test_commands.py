@@ -115,6 +115,12 @@ def test_bounds_and_negative_lists_survive_the_shell(run, tmp_path):
     ]["problems"]
 
 
+def test_a_name_with_angle_brackets_is_no_bound(run, tmp_path):
+    (tmp_path / "m.csv").write_text(",<b>x</b>,B\n<b>x</b>,1\nB,.5,1")
+    result = run("profile --matrix m.csv --metric t '<b>x</b>=55' 'B>=50' --json")
+    assert [item["bound"] for item in result["low"]["items"]] == ["", "≥"]
+
+
 def test_a_report_never_overwrites_its_input(run, tmp_path):
     (path := tmp_path / "p.csv").write_text("total\n3\n")
     assert "also an input" in run("mood phq-9 --scores p.csv -o ./p.csv", status=2)

@@ -165,6 +165,7 @@ def test_other_programs_layouts(text):
         ("PA", "NA", "Mood"),
         ("2-back", "Span", "B-A"),
         ("X", "Y", "Z"),
+        ("=SUM(A1)", "<b>x</b>", "记忆"),
         ("M", "P", "SD"),
     ],
 )

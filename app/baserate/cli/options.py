@@ -16,7 +16,7 @@ def by_name(pairs: Iterable[str], example: str) -> dict[str, str]:
     values: dict[str, str] = {}
     for pair in pairs:
         name, _, value = pair.rpartition("=")
-        if name.endswith(("<", ">")):
+        if name.endswith(("<", ">")) and "<" not in name[:-1]:
             name, value = name[:-1].removesuffix("="), f"{name[-1]}={value}"
         elif not name and (at := max(pair.rfind("<"), pair.rfind(">"))) > 0:
             name, value = pair[:at], pair[at:]

@@ -27,6 +27,7 @@ _OTHER_TABLE = re.compile(r"p|n\d*|pvalues?\w*|probability\w*|sig\w*|samplesize|
 _PROSE = re.compile(r"(table|tabelle|tableau|tabla|notes?|source|page)\b|[*†‡#]", re.IGNORECASE)
 _NUMBERING = re.compile(r"\(?(\d{1,3})[.):]?|\[,?(\d{1,3}),?\]")
 _NUMBERED_NAME = re.compile(r"\(?(\d{1,3})(?:[.):]\s*|\s+)(?=[^\W\d])(.+)")
+_EQUATION = re.compile(r"\w\s*=\s*(\d|$)")
 _RULE = re.compile(r":?[-_=─—]{3,}:?")
 _MOST_ROWS = 8 * MOST_TESTS
 _MOST_COLUMNS = 3 * MOST_TESTS
@@ -125,7 +126,7 @@ def _split_row(cells: list[Cell], number: int, spaced: bool) -> Row:
 
 def _looks_mistyped(cell: Cell) -> bool:
     """Such as ".4x", "O.62" or "<.001": meant as a figure, and so no part of a name."""
-    return bool(re.match(r"[<>=]?\s?[-+−–(]?[0Oo]?[.,]+[\dOol]|[<>]", cell.text))
+    return bool(re.match(r"[<>=]?\s?[-+−–(]?[0Oo]?[.,]+[\dOol]|[<>]\s?\d", cell.text))
 
 
 def _is_prose(cells: list[Cell], row: Row, spaced: bool) -> bool:
@@ -136,7 +137,9 @@ def _is_prose(cells: list[Cell], row: Row, spaced: bool) -> bool:
     figures = sum(cell.is_entry for cell in entries)
     words = sum(cell.kind is Kind.TEXT and not _looks_mistyped(cell) for cell in entries)
     is_year = figures == 1 and any(cell.digits > 3 for cell in entries)
-    return bool(row.name) and (is_year or "=" in row.name or (spaced and words >= max(figures, 1)))
+    return bool(row.name) and (
+        is_year or bool(_EQUATION.search(row.name)) or (spaced and words >= max(figures, 1))
+    )
 
 
 def _is_aside(row: Row) -> bool:

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 from functools import cache
 from typing import Any
 
@@ -54,7 +55,7 @@ def _write_report(book: Any, report: Report, paper: Paper) -> None:
 
     sheet = book.add_worksheet("Report")
     sheet.set_column(0, 0, _FIRST_WIDTH)
-    sheet.set_column(1, 30, _WIDTH)
+    sheet.set_column(1, 12, _WIDTH)
     sheet.hide_gridlines(2)
     sheet.set_paper(1 if paper == LETTER else 9)
     sheet.fit_to_pages(1, 0)
@@ -67,6 +68,9 @@ def _write_report(book: Any, report: Report, paper: Paper) -> None:
             lines = sum(math.ceil((len(p) + 1) / letters) for p in str(cells[0]).split("\n"))
             sheet.merge_range(row, 0, row, _TEXT_COLUMNS, "", style(role))
             sheet.set_row(row, min(409, (15 if role == "text" else 12) * lines + 3))
+        elif role == "header":
+            lines = max(len(textwrap.wrap(str(cell), _WIDTH - 1)) for cell in cells)
+            sheet.set_row(row, 15 * lines + 2)
         for column, cell in enumerate(cells):
             if isinstance(cell, Number):
                 sheet.write_number(

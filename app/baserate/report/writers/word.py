@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from itertools import pairwise
 from xml.sax.saxutils import escape
 
 import docx
@@ -32,9 +33,10 @@ def _set_up(document: Document, report: Report, paper: Paper) -> None:
     section.page_width, section.page_height = Mm(paper.width_mm), Mm(paper.height_mm)
     section.left_margin = section.right_margin = Mm(MARGIN_MM)
     section.top_margin = section.bottom_margin = Mm(MARGIN_MM)
-    for name, points in {"Normal": 10.5, "Heading 1": 16, "Heading 2": 12.5, "Caption": 10}.items():
+    for name, points in {"Normal": 10, "Heading 1": 16, "Heading 2": 12.5, "Caption": 10}.items():
         font = document.styles[name].font
-        font.size, font.color.rgb = Pt(points), RGBColor(0, 0, 0)
+        font.element.get_or_add_rPr()._remove_rFonts()  # a theme's font would win over the name
+        font.name, font.size, font.color.rgb = "Arial", Pt(points), RGBColor(0, 0, 0)
     document.styles["Normal"].paragraph_format.space_after = Pt(6)
     section.header.paragraphs[0].add_run(running_head(report)).font.size = Pt(9)
     footer = section.footer.paragraphs[0]
@@ -80,12 +82,15 @@ def _table_xml(table: Table, total_width: float) -> str:
     texts = [[printable(name) for name in table.columns]]
     texts += [[cell_text(cell) for cell in row] for row in table.rows]
     letters = [
-        3 + min(40, max(*map(len, head.split() or [""]), len(head) // 3, *map(len, cells), 1))
+        4 + min(40, max(*map(len, head.split() or [""]), len(head) // 3, *map(len, cells), 1))
         for head, *cells in zip(*texts, strict=True)
     ]
     widths = [round(total_width * count / sum(letters)) for count in letters]
-    aligns = ["right" if figures else "left" for figures in figure_columns(table)]
-    half_points = 19 if sum(letters) < 100 else 17
+    aligns = [
+        '<w:jc w:val="right"/>' if figures else '<w:ind w:left="90"/>' * after_figures
+        for after_figures, figures in pairwise([False, *figure_columns(table)])
+    ]
+    half_points = 18 if sum(letters) < 112 else 16
 
     def row_xml(at: int, cells: list[str]) -> str:
         header = at == 0
@@ -95,7 +100,7 @@ def _table_xml(table: Table, total_width: float) -> str:
         content = "".join(
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{rule * header}</w:tcPr><w:p><w:pPr>'
             f'{keep}<w:spacing w:before="30" w:after="30" w:line="240" w:lineRule="auto"/>'
-            f'<w:jc w:val="{align}"/></w:pPr><w:r><w:rPr>{bold}<w:sz w:val="{half_points}"/></w:rPr>'
+            f'{align}</w:pPr><w:r><w:rPr>{bold}<w:sz w:val="{half_points}"/></w:rPr>'
             f'<w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p></w:tc>'
             for text, width, align in zip(cells, widths, aligns, strict=True)
         )
