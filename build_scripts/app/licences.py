@@ -12,7 +12,8 @@ from packaging.requirements import Requirement
 
 _QT = """Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License, version 3:
 https://www.gnu.org/licenses/lgpl-3.0.txt, with https://www.gnu.org/licenses/gpl-3.0.txt.
-Their source is at https://download.qt.io/. They are separate files in the app, which you may replace.
+Their source is at https://download.qt.io/.
+They are separate files in the app, which you may replace.
 """
 
 

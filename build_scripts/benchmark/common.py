@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 
 def random_battery(tests, rng):
-    """A general factor and group factors, seen through a sample of 400 so that no structure is exact."""
+    """A general factor and group factors, blurred by sampling so that no structure is exact."""
     general = rng.uniform(0.4, 0.8, tests)
     groups = np.zeros((tests, max(2, tests // 4)))
     groups[np.arange(tests), rng.integers(groups.shape[1], size=tests)] = rng.uniform(

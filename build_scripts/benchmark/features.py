@@ -30,7 +30,8 @@ def command_line(words):
     """Seconds and peak megabytes. A small parent, since a child starts with its parent's peak."""
     code = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run([sys.executable, '-m', 'baserate', *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True);"
+        "subprocess.run([sys.executable, '-m', 'baserate', *sys.argv[1:]], "
+        "stdout=subprocess.DEVNULL, check=True);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     seconds, peak = subprocess.check_output([sys.executable, "-c", code, *map(str, words)]).split()

@@ -256,6 +256,13 @@ def test_item_columns_under_their_usual_names(prefix):
     ].raw == (9,)
 
 
+def test_item_9_is_not_taken_for_the_total_when_an_item_is_absent():
+    table = item_table([[1] * 9])
+    del table["phq3"]
+    with pytest.raises(InputError, match="no column for item 3"):
+        mood("phq-9", people=table)
+
+
 def test_dass_42_items_are_not_taken_for_the_dass_21():
     with pytest.raises(InputError, match="run to 42"):
         mood("dass-21", people=item_table([[0] * 42], "dass"))

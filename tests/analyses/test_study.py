@@ -110,6 +110,22 @@ def test_norms_come_from_the_controls_alone():
     assert base_rates(result.reference.battery, "1sd").low[1] == result.base_rate
 
 
+def test_norms_kept_from_controls_remember_how_few_they_were():
+    battery = from_controls(clinic()).reference.battery
+    result = group_study(battery, "1sd", at_least=2, impaired=(20, 40))
+    assert (result.norm_size, result.test) == (80, "fisher")
+
+
+def test_scores_for_a_bare_matrix_must_be_z_scores_or_have_their_metric():
+    def study(*scores):
+        return group_study(equal(2, 0.5), at_least=1, scores={"Test 1": scores, "Test 2": scores})
+
+    assert study(-2.1, 0.4, 1).impaired == 1
+    for scores in ((45, 30, -1), (4, 9, 10)):
+        with pytest.raises(InputError, match="which metric"):
+            study(*scores)
+
+
 def test_controls_in_a_second_file_give_the_same_result():
     table = clinic()
     controls, patients = (

@@ -32,7 +32,10 @@ def run(capsys, tmp_path, monkeypatch, qapp):
 
 
 def in_new_process(line, afterwards="", **options):
-    code = f"import sys\nfrom baserate.cli.main import main\ntry: main({shlex.split(line)!r})\nfinally: {afterwards or 'pass'}"
+    code = (
+        f"import sys\nfrom baserate.cli.main import main\ntry: main({shlex.split(line)!r})\n"
+        f"finally: {afterwards or 'pass'}"
+    )
     return subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, **options)
 
 
@@ -97,7 +100,8 @@ def test_an_impossible_matrix_names_the_option_that_repairs_it(run, tmp_path):
 
 def test_a_saved_case_runs_to_the_same_result(run):
     first = run(
-        f"{PATIENT} --ability 110 --ability-correlation .7,.5,.6,.35 --norm-size 200 --save-case p.baserate --json"
+        f"{PATIENT} --ability 110 --ability-correlation .7,.5,.6,.35 --norm-size 200 "
+        "--save-case p.baserate --json"
     )
     assert run("run p.baserate --json") == first
     assert first["low"]["interval"][0] < first["low"]["base_rate"]
@@ -106,7 +110,8 @@ def test_a_saved_case_runs_to_the_same_result(run):
 
 def test_bounds_and_negative_lists_survive_the_shell(run, tmp_path):
     result = run(
-        "profile --tests 3 --correlation .4 --metric percentile 'Test 1=<1' 'Test 2>16' --criterion 2 'Test 3=>=50' --json"
+        "profile --tests 3 --correlation .4 --metric percentile 'Test 1=<1' 'Test 2>16' "
+        "--criterion 2 'Test 3=>=50' --json"
     )
     assert [item["bound"] for item in result["low"]["items"]] == ["<", ">", "≥"]
     (tmp_path / "p.csv").write_text("VC,PO\n70,-9\n")

@@ -129,7 +129,8 @@ def test_every_layout_gives_the_same_matrix(separator):
         '"","A","B","C"\n"A",1,0.5,0.3\n"B",0.5,1,0.4\n"C",0.3,0.4,1',
         "A\tB\tC\nA\t1\t0.5\t0.3\nB\t0.5\t1\t0.4\nC\t0.3\t0.4\t1",
         "A,B,C\n1,.5,.3\n.5,1,.4\n.3,.4,1",
-        "     A    B    C\nA 1.00 0.50 0.30\nB 0.50 1.00 0.40\nC 0.30 0.40 1.00\n\nn= 40\n\nP\n  A B C\nA  0.001 0.06\nB 0.001  0.01\nC 0.06 0.01",
+        "     A    B    C\nA 1.00 0.50 0.30\nB 0.50 1.00 0.40\nC 0.30 0.40 1.00\n\nn= 40\n\n"
+        "P\n  A B C\nA  0.001 0.06\nB 0.001  0.01\nC 0.06 0.01",
         ",A,B\nB,.5,\nC,.3,.4",
         ",First,B,C\nA,1\nB,.5,1\nC,.3,.4,1",
         ",a1,b2,c3\nA,1\nB,.5,1\nC,.3,.4,1",
@@ -143,11 +144,17 @@ def test_every_layout_gives_the_same_matrix(separator):
         ",A,B,C\nA,1\nB,.5,1\n,(.001)\nC,.3,.4,1\n,(.06),(.01)",
         ",A,B,C\nA,1,.5,.3\nB,1,.4\nC,1",
         "No,Test,1,2,3\n1,A,1\n2,B,.5,1\n3,C,.3,.4,1",
-        "\t\t\tA\tB\tC\nSpearman's rho\tA\tCorrelation Coefficient\t1.000\t.500\t.300\n\t\tSig. (2-tailed)\t.\t.001\t.060\n\t\tN\t40\t40\t40\n"
-        "\tB\tCorrelation Coefficient\t.500\t1.000\t.400\n\t\tSig. (2-tailed)\t.001\t.\t.010\n\t\tN\t40\t40\t40\n\tC\tCorrelation Coefficient\t.300\t.400\t1.000",
-        "A B C\nA Pearson Correlation 1 .500** .300\nSig. (2-tailed) .001 .060\nN 40 40 40\nB Pearson Correlation .500** 1 .400*\nSig. (2-tailed) .001 .010\nN 40 40 40\n"
+        "\t\t\tA\tB\tC\nSpearman's rho\tA\tCorrelation Coefficient\t1.000\t.500\t.300\n"
+        "\t\tSig. (2-tailed)\t.\t.001\t.060\n\t\tN\t40\t40\t40\n"
+        "\tB\tCorrelation Coefficient\t.500\t1.000\t.400\n"
+        "\t\tSig. (2-tailed)\t.001\t.\t.010\n\t\tN\t40\t40\t40\n"
+        "\tC\tCorrelation Coefficient\t.300\t.400\t1.000",
+        "A B C\nA Pearson Correlation 1 .500** .300\nSig. (2-tailed) .001 .060\nN 40 40 40\n"
+        "B Pearson Correlation .500** 1 .400*\nSig. (2-tailed) .001 .010\nN 40 40 40\n"
         "C Pearson Correlation .300 .400* 1\nSig. (2-tailed) .060 .010\nN 40 40 40",
-        "Variable\t\tA\tB\tC\n1. A\tPearson's r\t—\n\tp-value\t—\n2. B\tPearson's r\t0.500\t—\n\tp-value\t0.001\t—\n3. C\tPearson's r\t0.300\t0.400\t—\n\tp-value\t0.06\t0.01\t—",
+        "Variable\t\tA\tB\tC\n1. A\tPearson's r\t—\n\tp-value\t—\n"
+        "2. B\tPearson's r\t0.500\t—\n\tp-value\t0.001\t—\n"
+        "3. C\tPearson's r\t0.300\t0.400\t—\n\tp-value\t0.06\t0.01\t—",
         "| | A | B | C |\n|---|---|---|---|\n| A | 1 | | |\n| B | .5 | 1 | |\n| C | .3 | .4 | 1 |",
     ],
 )

@@ -15,7 +15,8 @@ from baserate.norms.catalogue import built_in_battery
 ODS = (
     '<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
     'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet>'
-    '<table:table table:name="S">{}</table:table></office:spreadsheet></office:body></office:document-content>'
+    '<table:table table:name="S">{}</table:table></office:spreadsheet></office:body>'
+    "</office:document-content>"
 )
 
 
@@ -38,7 +39,8 @@ def ods_file(path, rows):
         "id;a;b\r\n007;1,5;2\r\n008;;4\r\n",
         "sep=;\nid;a;b\n007;1,5;2\n008;NA;4",
         'id,a,b\n"007","1,5",2\n008,#N/A,4',
-        "Clinic export, March 2024\n\n id \t a \t b \n007\t 1.5 \t2\n\n\t\t\n008\t.\t4\n\nNote: scores are raw.",
+        "Clinic export, March 2024\n\n id \t a \t b \n007\t 1.5 \t2\n\n\t\t\n008\t.\t4\n\n"
+        "Note: scores are raw.",
         "Exported,2024,\nid,a,b,,\n007,1.5,2,,\n008,,4\nMean,1.5,3",
         "Scores from the memory clinic this year\nid a b\n007 1.5 2\n008 NA 4",
     ],
@@ -130,7 +132,8 @@ def test_small_workbooks_that_stand_for_huge_sheets_are_refused(tmp_path):
             part.write(bytes(10_000_000))
     repeated = ods_file(
         tmp_path / "repeated.ods",
-        '<table:table-row table:number-rows-repeated="90000"><table:table-cell table:number-columns-repeated="900" '
+        '<table:table-row table:number-rows-repeated="90000"><table:table-cell '
+        'table:number-columns-repeated="900" '
         'office:value-type="float" office:value="1"/></table:table-row>',
     )
     for path, cause in ((sparse, "cells"), (packed, "unpacks"), (repeated, "cells")):
@@ -179,7 +182,8 @@ def test_any_text_gives_people_and_scores_or_a_message(rows, separator):
     "text",
     [
         "VC\t118\nps\t<68",
-        "Test\tScore\tPercentile\nVerbal Comprehension Index\t118\t88\nProcessing Speed (PS)\t<68\t2",
+        "Test\tScore\tPercentile\nVerbal Comprehension Index\t118\t88\n"
+        "Processing Speed (PS)\t<68\t2",
         "VC\tPS\n118\t<68",
         "Verbal Comprehension 118\nProcessing speed <68",
         "Scores\n\nDomain;Test;Score\nA;VC;118\nB;PS;<68",

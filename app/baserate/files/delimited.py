@@ -4,20 +4,18 @@
 """
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from baserate.errors import InputError
-from baserate.files.limits import MAX_LINES, check_size
+from baserate.files.limits import MAX_COLUMNS, MAX_LINES, check_size
 
 _NUMBER = r"[(\[<>]?[-+−–]?(?:\d+[.,]?\d*|[.,]\d+)[)\]%*†‡]*"
 _NUMERIC_CELL = re.compile(rf"\s*{_NUMBER}\s*")
 _RUN_TOGETHER = re.compile(rf"(?:^|\s){_NUMBER}\s+(?:{_NUMBER}|[-–—])\s*$")
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 60
-_LONGEST_LINE = 1_000_000
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -47,12 +45,12 @@ def _choose_separator(lines: list[str]) -> str:
 
 def split_text(text: str, name: str) -> tuple[Iterator[list[str]], int, str]:
     """The rows, about how many there are, and the separator."""
-    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    line_count = max(text.count("\n"), text.count("\r")) + 1
+    text = text.lstrip("\ufeff").rstrip("\x1a\x00").replace("\r\n", "\n").replace("\r", "\n")
+    line_count = text.count("\n") + 1
     if line_count > MAX_LINES:
         check_size(name, line_count, 1)
-    filled = (m[0][:4000] for m in re.finditer(r"[^\r\n]+", text) if m[0].strip(" " + _SEPARATORS))
-    if declared := re.match(r'"?sep=([\t;,|])"?\s*?(?=[\r\n])', text, re.IGNORECASE):
+    filled = (m[0][:4000] for m in re.finditer(r".+", text) if m[0].strip(" " + _SEPARATORS))
+    if declared := re.match(r'"?sep=([\t;,|])"?\s*?(?=\n)', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _choose_separator(list(islice(filled, _SAMPLE_LINES)))
@@ -61,10 +59,12 @@ def split_text(text: str, name: str) -> tuple[Iterator[list[str]], int, str]:
 
 def _rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
     def lines() -> Iterator[str]:
-        for number, line in enumerate(io.StringIO(text, newline=None), start=1):
-            if len(line) > _LONGEST_LINE:
-                raise InputError(f"Row {number} of {name} is too long to be a row of a table.")
-            yield " ".join(line.split()) if separator == " " else line
+        for match in re.finditer(r".*\n|.+", text):
+            line = " ".join(match[0].split(maxsplit=MAX_COLUMNS)) if separator == " " else match[0]
+            if line.count(separator) >= MAX_COLUMNS:  # a spreadsheet may save empty columns too
+                line = line.rstrip(separator + "\n")
+                check_size(name, 1, line.count(separator) + 1)
+            yield line
 
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     last_line = 0
@@ -83,10 +83,9 @@ def _rows(text: str, separator: str, name: str) -> Iterator[list[str]]:
 
 def _swallowed_rows(row: list[str], separator: str) -> bool:
     """Whether a stray quotation mark has turned the lines below it into part of one cell."""
-    later_lines = (line for cell in row for line in cell.split("\n")[1:])
-    return any(
-        separator in line
-        and _digits_in_numbers([line.split(separator)[1:]])
-        and len(line.split()) < 2
+    later_lines = [line for cell in row for line in cell.split("\n")[1:]]
+    runs_to_the_end = row[-1].endswith("\n") and len(later_lines) > 1
+    return runs_to_the_end or any(
+        " " not in line.strip() and _digits_in_numbers([line.split(separator)[1:]])
         for line in later_lines
-    ) or (row[-1].endswith("\n") and row[-1].count("\n") > 1)
+    )

@@ -21,7 +21,7 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 class Grid:
     """The rows that are not blank, with their numbers in the source.
 
-    `separator` is "" for a workbook. With " ", a cell's place in its row says nothing of its column.
+    `separator` is "" for a workbook. With " ", a cell's place says nothing of its column.
     """
 
     rows: list[Sequence[str]]

@@ -15,6 +15,7 @@ _CHUNK = 1 << 22
 _FILLED = rb"""["'][^>]*(?<!/)>"""
 _FAR_COLUMN = re.compile(rb"""r=["']([A-Za-z]{2,})\d+""" + _FILLED)
 _ROW = re.compile(rb"""r=["'][A-Za-z]+(\d{4,})""" + _FILLED)
+_ROW_OF_UNADDRESSED = re.compile(rb"""<row r=["'](\d{4,})[^>]*>\s*<c(?![^>]* r=)""")
 _REPEATS = {
     way: re.compile(rb"number-" + way + rb"""-repeated=["'](\d+)""")
     for way in (b"rows", b"columns")
@@ -40,10 +41,13 @@ def _column_number(letters: bytes) -> int:
 
 
 def _check_xlsx_part(file: IO[bytes], name: str) -> None:
-    rows, columns, carried = 1, 26, b""
+    rows, columns, unnumbered, carried = 1, 26, 0, b""
     while chunk := file.read(_CHUNK):
         text, carried = carried + chunk, chunk[-200:]
-        rows = max(rows, *(int(row[:12]) for row in set(_ROW.findall(text))), 1)
+        # A cell without an address follows the one before it, and so does a row.
+        unnumbered += chunk.count(b"<row>")
+        numbers = {*_ROW.findall(text), *_ROW_OF_UNADDRESSED.findall(text)}
+        rows = max(rows, unnumbered, *(int(number[:12]) for number in numbers))
         columns = max(columns, *map(_column_number, set(_FAR_COLUMN.findall(text))), 1)
         check_size(name, rows, columns)
 

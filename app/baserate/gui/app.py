@@ -32,8 +32,8 @@ class UnexpectedErrors:
         try:
             dialogs.tell(
                 QApplication.activeWindow(),
-                "Baserate met an unexpected error. What you entered is still here, and you can save "
-                "it. The details hold no patient data, so they are safe to pass on.",
+                "Baserate met an unexpected error. What you entered is still here, and you can "
+                "save it. The details hold no patient data, so they are safe to pass on.",
                 kind.__name__ + places,
             )
         finally:

@@ -44,7 +44,8 @@ class HelpWindow(QDialog):
             if (style := block.blockFormat()).headingLevel():
                 style.setTopMargin(14)
                 style.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(style)
+            style.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(style)
             block = block.next()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):

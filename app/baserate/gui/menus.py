@@ -93,7 +93,7 @@ class Menus:
             submenu.aboutToShow.connect(self._on_report(refill))
             self._need_report.append(submenu.menuAction())
 
-        add("&Save report…", "Ctrl+E", self.reports.save)
+        add("&Save report…", "Ctrl+R", self.reports.save)
         add("Save a row for each p&erson…", "", self.reports.save_people)
         add_list("Save a c&hart", self.reports.fill_chart_menu)
         add("&Print…", Keys.Print, self.reports.print)

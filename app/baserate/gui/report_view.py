@@ -6,7 +6,16 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QTimer, QUrl
-from PySide6.QtGui import QColor, QFont, QImage, QPalette, QResizeEvent, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPalette,
+    QResizeEvent,
+    QTextCursor,
+    QTextDocument,
+    QTextOption,
+)
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from baserate.gui.widgets import is_dark
@@ -36,6 +45,7 @@ class ReportView(QTextBrowser):
         self.setOpenLinks(False)
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         font = QFont()
         font.setFamilies(list(FONTS))
         self.document().setDefaultFont(font)
@@ -58,7 +68,7 @@ class ReportView(QTextBrowser):
         return not self._waiting and all(chart in self._images for chart in self._charts)
 
     def withdraw(self, *, forget: bool = False) -> None:
-        """Show nothing. Unless told to `forget`, keep the place and the charts for the next report."""
+        """Show nothing. Unless told to `forget`, keep the place and charts for the next report."""
         if self._report:
             self._scroll = self.verticalScrollBar().value()
         if forget:

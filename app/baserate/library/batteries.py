@@ -68,7 +68,8 @@ def _with_metric(battery: BatteryDraft, test: str | None, text: str) -> BatteryD
     key = find_metric(name, "battery.metric").key
     if len(norms) != (2 if key == "raw" else 0):
         raise InputError(
-            f"{quoted(text)} is not a metric. A raw score is written with its mean and SD, as in raw:30:10.",
+            f"{quoted(text)} is not a metric. A raw score is written with its mean and SD, as "
+            "in raw:30:10.",
             "battery.metric",
         )
     mean, sd = norms or ("", "")

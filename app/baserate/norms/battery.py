@@ -96,7 +96,7 @@ class Battery:
         return tuple(self.names[test] for test in almost_fully_predicted(self.matrix))
 
     def contrary_tests(self) -> tuple[str, ...]:
-        """Those whose published correlations are mostly negative, as if their direction is wrong."""
+        """Those whose published correlations are mostly negative, as if turned the wrong way."""
         published = ~self.assumed & ~np.eye(len(self.names), dtype=bool)
         mostly = 2 * (published & (self.matrix < 0)).sum(axis=1) > published.sum(axis=1)
         return tuple(name for name, flagged in zip(self.names, mostly, strict=True) if flagged)

@@ -45,6 +45,7 @@ class BatteryDraft:
     status: str = ""
     tests: tuple[MeasureDraft, ...] = ()
     correlations: tuple[tuple[str, ...], ...] = ()
+    norm_size: str = ""  # of a small sample that all these norms come from
     assumed: str = "0.4"
     span_low: str = "0.2"
     span_high: str = "0.6"
@@ -121,15 +122,17 @@ class BatteryDraft:
             for part in parts
             for test in part.tests
         )
+        statuses = (p.status or ("" if p.all_unpublished else "entered by the user") for p in parts)
         between = (UNPUBLISHED,) * len(self.tests)
         added = tuple(between + row for row in ((), *other.correlations)[: len(other.tests)])
         return replace(
             self,
             name=" + ".join(part.name for part in parts if part.name),
             source=" ".join(f"{part.name}: {part.source}" for part in parts if part.source),
-            status="; ".join(dict.fromkeys(part.status for part in parts if part.status)),
+            status="; ".join(dict.fromkeys(filter(None, statuses))) * any(p.status for p in parts),
             tests=tests,
             correlations=self.correlations + added,
+            norm_size="",
             repair=False,
         )
 

@@ -11,7 +11,7 @@ _NORMAL = NormalDist()
 
 @dataclass(frozen=True)
 class Metric:
-    """`whole` scores are whole numbers; `coarse` ones are few enough for that to move base rates."""
+    """`whole` scores are whole numbers; `coarse` ones are so few that this moves base rates."""
 
     key: str
     title: str

@@ -54,7 +54,7 @@ def _floor_eigenvalues(matrix: Floats, floor: float) -> Floats:
 
 
 def nearest_possible(matrix: Floats) -> Floats:
-    """The nearest correlation matrix in least squares, by alternating projections (Higham, 2002)."""
+    """The nearest correlation matrix in least squares, by Higham's alternating projections."""
     current, correction = matrix.copy(), np.zeros_like(matrix)
     for step in range(300):
         report_progress(step / 300)

@@ -85,6 +85,7 @@ def radial_estimator(loadings: Floats, cutoffs: Floats) -> Estimator:
             turned = np.asfortranarray(slopes @ rotation)
             for start in range(0, spread.shape[1], lookup.block):
                 total += lookup.total(turned, spread[:, start : start + lookup.block], None)
-        return totals / spread.shape[1]
+        totals /= spread.shape[1]
+        return totals
 
     return estimate

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from baserate.stats.cache import cached
-from baserate.stats.contrasts import Contrasts, Floats
+from baserate.stats.contrasts import Contrasts, Floats, Singles
 from baserate.stats.measurement_error import Z_95
 from baserate.stats.simulation import Simulation, simulated_cases
 
@@ -21,27 +21,26 @@ def _one_score_variance(probits: Floats) -> Floats:
     return 1 + probits**2 / 2
 
 
-def _tail_sums(contrasts: Contrasts, seed: int) -> tuple[Floats, Floats]:
+def _tail_sums(contrasts: Contrasts, seed: int) -> tuple[Floats, Singles]:
     """For each j from 1: the share with j or more, and E[I z] beside E[I (zz' - Id)] / √2."""
     tests = len(contrasts.mean)
-    kept: list[tuple[Floats, np.ndarray]] = [
-        (normals, contrasts.count_abnormal(scores))
-        for normals, scores in simulated_cases(contrasts, Simulation(_CASES_EACH_HALF, seed))
-    ]
-    normals, counts = (np.concatenate(part) for part in zip(*kept, strict=True))
+    normals, counts, done = np.empty((_CASES_EACH_HALF, tests)), np.empty(_CASES_EACH_HALF, int), 0
+    for drawn, scores in simulated_cases(contrasts, Simulation(_CASES_EACH_HALF, seed)):
+        batch = slice(done, done := done + len(drawn))
+        normals[batch], counts[batch] = drawn, contrasts.count_abnormal(scores)
     order = np.argsort(-counts, kind="stable")
-    normals = normals[order]
     ends = np.searchsorted(-counts[order], -np.arange(1, len(contrasts.cutoffs) + 1), "right")
     moments = np.zeros((np.count_nonzero(ends >= _FEWEST_HITS), tests + tests**2), np.float32)
     first, second, start = np.zeros(tests), np.zeros((tests, tests)), 0
     all_first, all_second = normals.mean(axis=0), normals.T @ normals / len(normals)
     for j in reversed(range(len(moments))):
-        added, start = normals[start : ends[j]], ends[j]
+        added, start = normals[order[start : ends[j]]], ends[j]
         first, second = first + added.sum(axis=0), second + added.T @ added
         # Centring on the whole sample's moments removes most noise where I is nearly always 1.
         moments[j, :tests] = first - start * all_first
         moments[j, tests:] = (second - start * all_second).ravel() / np.sqrt(2)
-    return ends / len(normals), moments / np.float64(len(normals))
+    moments /= len(normals)
+    return ends / len(normals), moments
 
 
 @cached

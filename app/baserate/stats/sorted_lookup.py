@@ -95,5 +95,6 @@ class SortedLookup:
             if not sums[-1]:  # nor will any smaller place count
                 break
             np.copyto(index, row)
-            sums.append(self._table.take(index, mode="clip", out=values) @ self._ones[:count])
+            self._table.take(index, mode="clip", out=values)
+            sums.append(float(values @ self._ones[:count]))
         return np.array(sums[1:], np.float32)

@@ -78,8 +78,9 @@ def method_notes(setup: Setup, result: BatteryResult, *, differences: bool = Tru
         f"{criterion} {_granularity(setup, result, differences)}",
         _norms_note(setup),
         f"Accuracy. {_computation(setup)} Base rates are within "
-        f"{trimmed(math.ceil(result.error * 1000) / 1000, 3)} percentage points of the model's exact "
-        "values. The model assumes normally distributed scores and a large, healthy norm sample"
+        f"{trimmed(math.ceil(result.error * 1000) / 1000, 3)} percentage points of the model's "
+        "exact values. The model assumes normally distributed scores and a large, healthy norm "
+        "sample"
         + (
             "."
             if setup.norm_size

@@ -66,16 +66,14 @@ class Setup:
 def parse_setup(draft: SetupDraft, battery: BatteryDraft | None = None) -> Setup:
     """`battery` takes the place of the draft's own, where one is derived from controls."""
     errors = ErrorsByField()
-    norm_size, simulation = None, None
+    battery, norm_size, simulation = battery or draft.battery, None, None
     with errors.collect():
-        parsed = parse_battery(battery or draft.battery)
+        parsed = parse_battery(battery)
     with errors.collect():
         criterion = Criterion.parse(draft.criterion)
     with errors.collect():
-        if draft.norm_size.strip():
-            norm_size = parse_whole_number(
-                draft.norm_size, "norm_size", what="the norm sample size"
-            )
+        if size := draft.norm_size.strip() or battery.norm_size:
+            norm_size = parse_whole_number(size, "norm_size", what="the norm sample size")
     with errors.collect():
         check_choice(draft.method, METHODS, "method")
         if draft.method == "simulate":

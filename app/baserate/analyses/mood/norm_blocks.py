@@ -16,7 +16,9 @@ GROUP_WORDS = {"all": "", "female": "women", "male": "men"}
 _BASES: dict[Basis, str] = {
     "counted": "Counted: from the norm sample's real frequencies.",
     "published": "Published: from counts rebuilt to reproduce the published table.",
-    "modelled": "Modelled: estimated from the published mean, SD and median, with a wider interval.",
+    "modelled": (
+        "Modelled: estimated from the published mean, SD and median, with a wider interval."
+    ),
 }
 _METHODS = {"bayes": "Bayesian", "classical": "classical", "mid-p": "classical mid-p"}
 

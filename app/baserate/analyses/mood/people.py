@@ -60,6 +60,15 @@ def _item_columns(table: Table, scale: Scale) -> list[int] | None:
         key for key in complete if key[0] in _PLAIN_PREFIXES or set(runs[key]) == wanted
     ]
     if not named:
+        # Otherwise an item such as "phq9" could pass for the total.
+        for (prefix, _), run in runs.items():
+            if (
+                wanted
+                and len(wanted & set(run)) > 2
+                and (stem in prefix or prefix in _PLAIN_PREFIXES)
+            ):
+                absent = listed(map(str, sorted(wanted - set(run))), most=8)
+                raise InputError(f"{table.source} has no column for item {absent}.", "people")
         return None
     examples = [quoted(table.names[runs[key][1]]) for key in named]
     if len(named) > 1:
@@ -98,7 +107,8 @@ def _sum_columns(table: Table, scale: Scale) -> dict[str, int]:
         sums = listed((subscale.name for subscale in scale.subscales), "or")
         items = f", or items numbered 1 to {scale.item_count}" if scale.item_count else ""
         raise InputError(
-            f"{table.source} needs columns named {sums}{items}. It has {listed(table.names, most=12)}.",
+            f"{table.source} needs columns named {sums}{items}. It has "
+            f"{listed(table.names, most=12)}.",
             "people",
         )
     return found

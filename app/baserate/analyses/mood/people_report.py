@@ -33,9 +33,9 @@ def describe_people(request: MoodRequest, table: PeopleTable, people: People) ->
     if people.flagged_rows:
         blocks.append(
             Note(
-                f"Follow up {counted(len(people.flagged_rows), 'person', 'people')}, whatever their "
-                f"totals: item {scale.alert_item} ({scale.alert_topic}) is above zero or has no valid "
-                f"answer in row {listed(map(str, people.flagged_rows), most=40)}.",
+                f"Follow up {counted(len(people.flagged_rows), 'person', 'people')}, whatever "
+                f"their totals: item {scale.alert_item} ({scale.alert_topic}) is above zero or "
+                f"has no valid answer in row {listed(map(str, people.flagged_rows), most=400)}.",
                 alert=True,
             )
         )
@@ -62,7 +62,10 @@ def describe_people(request: MoodRequest, table: PeopleTable, people: People) ->
 def _answer(request: MoodRequest, people: People, subscales: dict[str, Subscale]) -> str:
     ranks = (scores.percentile_rank for scores in people.scores)
     ranked = sum(row.count(None) < len(row) for row in zip(*ranks, strict=True))
-    first = f"{ranked:,} of {counted(len(people.rows), 'person', 'people')} could be scored on the {request.scale.name}."
+    first = (
+        f"{ranked:,} of {counted(len(people.rows), 'person', 'people')} could be scored on "
+        f"the {request.scale.name}."
+    )
     medians = [
         f"{'about ' * (c.basis == 'modelled')}{rank_text(c.median_rank, c.basis)} for "
         + titled(subscales[c.name], c.group).replace(", ", " in ")
@@ -70,7 +73,10 @@ def _answer(request: MoodRequest, people: People, subscales: dict[str, Subscale]
     ]
     if not medians:
         return first
-    return f"{first} Compared with {request.scale.sample}, their median has a percentile rank of {listed(medians)}."
+    return (
+        f"{first} Compared with {request.scale.sample}, their median has a percentile rank of "
+        f"{listed(medians)}."
+    )
 
 
 def _comparisons(people: People, subscales: dict[str, Subscale]) -> Table:
@@ -91,8 +97,9 @@ def _comparisons(people: People, subscales: dict[str, Subscale]) -> Table:
         "Basis": [c.basis for c in rows],
     }
     note = (
-        "d is the difference of the means in the norm sample's SDs, and p is from Welch's two-sided "
-        "test. The median's percentile rank has no interval, since those are for one person's score. "
+        "d is the difference of the means in the norm sample's SDs, and p is from Welch's "
+        "two-sided test. The median's percentile rank has no interval, since those are for one "
+        "person's score. "
     )
     return Table.of_columns(
         "The group against the norms", columns, note + basis_note([c.basis for c in rows])
@@ -131,8 +138,8 @@ def _how_read(request: MoodRequest, people: People) -> Note:
     prorated = sum(map(any, zip(*(scores.prorated for scores in people.scores), strict=True)))
     return Note(
         f"Item answers were read from {used[0]} to {used[-1]}. One blank item in a subscale is "
-        f"prorated and rounded half up, which was done for {counted(prorated, 'person', 'people')}. "
-        "A row with an impossible answer is not scored."
+        "prorated and rounded half up, which was done for "
+        f"{counted(prorated, 'person', 'people')}. A row with an impossible answer is not scored."
     )
 
 

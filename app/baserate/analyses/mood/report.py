@@ -90,7 +90,8 @@ def _cautions(request: MoodRequest, result: MoodResult, subscales: list[Subscale
     if scale.alert_item and not any(occasion.answers for occasion in request.occasions):
         blocks.append(
             Note(
-                f"A total cannot show item {scale.alert_item} ({scale.alert_topic}): check it on the form."
+                f"A total cannot show item {scale.alert_item} ({scale.alert_topic}): check it "
+                "on the form."
             )
         )
     for occasion in result.occasions:
@@ -98,7 +99,8 @@ def _cautions(request: MoodRequest, result: MoodResult, subscales: list[Subscale
             when = f" on {occasion.date}" if occasion.date else ""
             blocks.append(
                 Note(
-                    f"Not scored{when}, with more than one item blank: {listed(occasion.unscored)}.",
+                    f"Not scored{when}, with more than one item blank: "
+                    f"{listed(occasion.unscored)}.",
                     alert=True,
                 )
             )

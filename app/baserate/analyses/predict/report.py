@@ -39,9 +39,9 @@ def describe(request: PredictRequest, result: PredictResult) -> Findings:
         blocks.append(
             Note(
                 f"A positive result here means {result.rule}. The false-positive rate is that "
-                "rule's estimated base rate in healthy people, so these figures are optimistic: referred "
-                "people without the condition score low more often than healthy ones. The "
-                "sensitivity must be for this same rule.",
+                "rule's estimated base rate in healthy people, so these figures are optimistic: "
+                "referred people without the condition score low more often than healthy ones. "
+                "The sensitivity must be for this same rule.",
                 alert=True,
             )
         )
@@ -133,8 +133,9 @@ def _natural_frequencies(result: PredictResult) -> list[Block]:
         ),
     )
     sentences = (
-        f"Of {_PEOPLE:,} people you assess, {words(have)} will have the condition, and {words(hits)} "
-        f"of them will test positive. Of the rest, {words(alarms)} will test positive too."
+        f"Of {_PEOPLE:,} people you assess, {words(have)} will have the condition, and "
+        f"{words(hits)} of them will test positive. Of the rest, {words(alarms)} will test "
+        "positive too."
     )
     if hits and alarms:
         sentences += f" So {hits:,} of the {hits + alarms:,} positive results will be right."

@@ -21,7 +21,7 @@ _FINEST_RATE = 1e-12
 
 @dataclass(frozen=True, kw_only=True)
 class PredictDraft(Draft):
-    """`rule` is the wording of a counting rule whose healthy base rate is the false-positive rate."""
+    """`rule` words a counting rule whose healthy base rate is the false-positive rate."""
 
     sensitivity: str = ""
     false_positive_rate: str = ""
@@ -53,7 +53,8 @@ class PredictRequest:
             raise InputError("With these rates everybody gets the same result.", "sensitivity")
         if self.base_rate and self.base_rate.value in (0, 1):
             raise InputError(
-                "How common the condition is must be above 0% and below 100%, or no test is needed.",
+                "How common the condition is must be above 0% and below 100%, or no test "
+                "is needed.",
                 "base_rate",
             )
         if self.positive_rate:

@@ -146,9 +146,10 @@ def _left_out(result: ProfileResult) -> list[Block]:
         "Left out, because the bound entered does not settle whether the score is low": (
             result.undecided
         ),
-        "Counted, but left out of differences and the whole profile because only a bound is known": [
-            name for name in result.outside_differences if name in bounded
-        ],
+        (
+            "Counted, but left out of differences and the whole profile because only a bound "
+            "is known"
+        ): [name for name in result.outside_differences if name in bounded],
         f"Counted, but left out of differences and the whole profile because a raw score beyond "
         f"{MOST_RAW_SDS} SD would distort them all": [
             name for name in result.outside_differences if name not in bounded
@@ -161,8 +162,8 @@ def _method(setup: Setup, result: ProfileResult, differences: bool) -> list[str]
     notes = method_notes(setup, result, differences=differences)
     if setup.norm_size:
         notes.append(
-            f"{interval_note(setup.norm_size)} Single scores and deviations use the test of Crawford "
-            "and Howell (1998), and pairs that of Crawford and Garthwaite (2005)."
+            f"{interval_note(setup.norm_size)} Single scores and deviations use the test of "
+            "Crawford and Howell (1998), and pairs that of Crawford and Garthwaite (2005)."
         )
     if result.ability:
         notes.append(

@@ -59,7 +59,10 @@ def describe(request: RatesRequest, result: RatesResult) -> Findings:
 def _answer(setup: Setup, result: RatesResult) -> str:
     differences = f"{percent_in_words(result.pairwise[0])} have an abnormal pairwise difference"
     if result.deviation:
-        differences += f", and {percent_in_words(result.deviation[0])} an abnormal deviation from their own mean"
+        differences += (
+            f", and {percent_in_words(result.deviation[0])} an abnormal deviation from their "
+            "own mean"
+        )
     return (
         f"On these {len(result.tests)} tests, {estimated(result.low[0])} of "
         f"healthy people have 1 or more scores {low_phrase(setup)}, and "

@@ -113,7 +113,10 @@ def _derive(tests: BatteryDraft, reference: Scores, draft: StudyDraft) -> Batter
     pairwise = " Each correlation uses those who have both scores." * bool(np.isnan(values).any())
     return BatteryDraft(
         name=f"Norms of {people:,} {who}",
-        source=f"Means, SDs and correlations are from {reference.table.source or 'the table'}.{pairwise}",
+        source=(
+            "Means, SDs and correlations are from "
+            f"{reference.table.source or 'the table'}.{pairwise}"
+        ),
         status=f"estimated from {people:,} {who}",
         tests=tuple(measures),
         correlations=tuple(
@@ -121,6 +124,7 @@ def _derive(tests: BatteryDraft, reference: Scores, draft: StudyDraft) -> Batter
             for at, row in enumerate(matrix)
             if at
         ),
+        norm_size=str(people),
         assumed=draft.battery.assumed,
         repair=draft.repair_derived,
     )

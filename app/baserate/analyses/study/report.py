@@ -60,7 +60,8 @@ def describe(request: StudyRequest, result: StudyResult) -> Findings:
         method.append(_test_note(result))
     if request.clinical_reference:
         method.append(
-            "The norms are a clinical reference group's, at the user's request, not healthy people's."
+            "The norms are a clinical reference group's, at the user's request, not healthy "
+            "people's."
         )
     return Findings(
         Report(titled("Group study", result), _answer(request, result), tuple(blocks), sheet=sheet),
@@ -84,9 +85,10 @@ def _answer(request: StudyRequest, result: StudyResult) -> str:
         expected = f"{count:,} of {size:,} {who} (model: {percent_in_words(result.base_rate)})"
     verdict = "is" if result.p_value < ALPHA else "is not"
     return (
-        f"{result.impaired:,} of {result.n:,} people ({percent(result.prevalence, 1, exact=True)}) have "
-        f"{result.counting_rule}, against {expected}. That {verdict} significantly more "
-        f"({_TESTS[result.test]}, one-sided {p_value(result.p_value)})."
+        f"{result.impaired:,} of {result.n:,} people "
+        f"({percent(result.prevalence, 1, exact=True)}) have {result.counting_rule}, against "
+        f"{expected}. That {verdict} significantly more ({_TESTS[result.test]}, one-sided "
+        f"{p_value(result.p_value)})."
     )
 
 
@@ -112,8 +114,8 @@ def _doubts(request: StudyRequest, result: StudyResult) -> list[Block]:
         causes.append(span_words(request.setup.battery))
     return [
         Note(
-            f"The base rate's own error could change the verdict. Allowing for {' and '.join(causes)}, "
-            f"it could be {percent_range(result.base_rate_range)}, giving "
+            "The base rate's own error could change the verdict. Allowing for "
+            f"{' and '.join(causes)}, it could be {percent_range(result.base_rate_range)}, giving "
             f"{' to '.join(map(p_value, result.p_value_range))}.",
             alert=True,
         )
@@ -180,5 +182,8 @@ def _test_note(result: StudyResult) -> str:
             f"with its {count:,} of {size:,} ({source}) as two proportions."
         )
     if result.test == "poisson-binomial":
-        note += "Each person has the base rate of the tests that they took, and the test allows for that. "
+        note += (
+            "Each person has the base rate of the tests that they took, and the test allows "
+            "for that. "
+        )
     return note + "The base rate is treated as known. Meeting the rule is not a diagnosis."

@@ -62,18 +62,21 @@ def _patients(draft: StudyDraft, setup: Setup, codes: tuple[float, ...]) -> Scor
     measures = setup.battery.measures
     if not draft.people:
         raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
-    if any(measure.stated_metric is None for measure in measures):
+    columns = match_columns(draft.people, measures, draft.columns)
+    scores = read_scores(draft.people, columns, [measure.metric for measure in measures], codes)
+    # A bare matrix stands for z scores, which no other metric's scores can be mistaken for.
+    bare = scores.values[:, [measure.stated_metric is None for measure in measures]]
+    unusable = len(scores.problems) > 0.2 * scores.values.size
+    if bare.size and (unusable or not (bare < 0).any()):
         raise InputError(
             "Say which metric the scores are in: Index, scaled, T, z or another.", "battery.metric"
         )
-    columns = match_columns(draft.people, measures, draft.columns)
-    return read_scores(draft.people, columns, [measure.metric for measure in measures], codes)
+    return scores
 
 
 def _derived_setup(draft: StudyDraft, groups: Groups) -> Setup:
-    people = int((~np.isnan(groups.reference.values)).any(axis=1).sum())
     try:
-        return parse_setup(replace(draft, norm_size=str(people)), groups.battery)
+        return parse_setup(replace(draft, norm_size=""), groups.battery)
     except InputError as error:
         if error.field.startswith("battery"):  # this battery is made of the chosen columns
             error.field = "test_columns"

@@ -1,6 +1,5 @@
 """The two stages of a group study: the base rate of a rule, and the sample against it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -110,7 +109,7 @@ def _reference(request: StudyRequest, groups: Groups, family: Family) -> tuple[R
 def _could_be(
     request: StudyRequest, family: Family, at_least: int, base_rate: float, error: float
 ) -> Range:
-    """The whole battery's doubts, applied in proportion to a base rate that may be for fewer tests."""
+    """The whole battery's doubts, in proportion to a base rate that may be for fewer tests."""
     whole = family.rates().percent
     others = [
         build_family("low", replace(request.setup, battery=battery)).rates().percent[at_least - 1]
@@ -124,53 +123,47 @@ def _could_be(
     return max(min(candidates) - error, 0), min(max(candidates) + error, 100)
 
 
-def _test(
-    request: StudyRequest, impaired: int, n: int, rates: Floats, reference: Reference | None
-) -> tuple[str, Callable[[float], float], Callable[[float], tuple[int, int] | None]]:
-    """The test's name; and at any mean base rate, its p value and the proportion compared with."""
-    size, mean = request.norm_size, float(rates.mean())
+@dataclass(frozen=True)
+class _Sample:
+    """`rates` has each person's base rate, or one for all. `controls` met the rule."""
 
-    def compared_with(base_rate: float) -> tuple[int, int] | None:
-        if not size or size > SMALL_NORM_SAMPLE:
+    impaired: int
+    n: int
+    rates: Floats
+    norm_size: int | None
+    controls: int | None
+
+    def compared_with(self, base_rate: float) -> tuple[int, int] | None:
+        """The other proportion, where the norm sample is too small to be taken as known."""
+        if not self.norm_size or self.norm_size > SMALL_NORM_SAMPLE:
             return None
-        if reference and request.at_least:
-            return reference.counted[request.at_least - 1], size
-        return int(base_rate * size / 100 + 0.5), size
+        expected = int(base_rate * self.norm_size / 100 + 0.5)
+        return expected if self.controls is None else self.controls, self.norm_size
 
-    def p_value(base_rate: float) -> float:
-        if other := compared_with(base_rate):
-            return fisher_test(impaired, n, *other)
-        if np.ptp(rates) == 0:
-            return binomial_test(impaired, n, base_rate / 100)
-        return poisson_binomial_test(impaired, np.minimum(rates * base_rate / mean / 100, 1))
+    def test(self, base_rate: float) -> tuple[str, float]:
+        """The test's name, and its p value if the mean base rate were this."""
+        if other := self.compared_with(base_rate):
+            return "fisher", fisher_test(self.impaired, self.n, *other)
+        if np.ptp(self.rates) == 0:
+            return "binomial", binomial_test(self.impaired, self.n, base_rate / 100)
+        chances = np.minimum(self.rates * base_rate / self.rates.mean() / 100, 1)
+        return "poisson-binomial", poisson_binomial_test(self.impaired, chances)
 
-    name = "fisher" if compared_with(mean) else "poisson-binomial" if np.ptp(rates) else "binomial"
-    return name, p_value, compared_with
-
-
-def _sample_fields(
-    request: StudyRequest,
-    impaired: int,
-    n: int,
-    rates: Floats,
-    could_be: Range,
-    reference: Reference | None,
-) -> dict[str, Any]:
-    name, p_value, compared_with = _test(request, impaired, n, rates, reference)
-    base_rate = float(rates.mean())
-    p_range = p_value(could_be[0]), p_value(could_be[1])
-    lower, upper = clopper_pearson(impaired, n)
-    return {
-        "impaired": impaired,
-        "n": n,
-        "prevalence": 100 * impaired / n,
-        "prevalence_interval": (100 * lower, 100 * upper),
-        "test": name,
-        "p_value": p_value(base_rate),
-        "p_value_range": p_range,
-        "verdict_could_change": p_range[0] < ALPHA <= p_range[1],
-        "compared_with": compared_with(base_rate),
-    }
+    def result_fields(self, could_be: Range) -> dict[str, Any]:
+        base_rate = float(self.rates.mean())
+        (name, p_value), (_, lowest), (_, highest) = map(self.test, (base_rate, *could_be))
+        lower, upper = clopper_pearson(self.impaired, self.n)
+        return {
+            "impaired": self.impaired,
+            "n": self.n,
+            "prevalence": 100 * self.impaired / self.n,
+            "prevalence_interval": (100 * lower, 100 * upper),
+            "test": name,
+            "p_value": p_value,
+            "p_value_range": (lowest, highest),
+            "verdict_could_change": lowest < ALPHA <= highest,
+            "compared_with": self.compared_with(base_rate),
+        }
 
 
 def tested_setup(request: StudyRequest) -> Setup:
@@ -209,7 +202,9 @@ def compute(request: StudyRequest) -> StudyResult:
         fields |= {"base_rate": base_rate, "base_rate_range": could_be}
         fields["counting_rule"] = counting_rule(tested_setup(request), at_least)
         if sample and sample[1]:
-            fields |= _sample_fields(request, sample[0], sample[1], rates, could_be, reference)
+            controls = reference.counted[at_least - 1] if reference else None
+            tested = _Sample(sample[0], sample[1], rates, request.norm_size, controls)
+            fields |= tested.result_fields(could_be)
     with stage(0.9, 1):
         planned = plan(setup, request.plan_limit) if request.plan_limit else None
     return StudyResult(

@@ -54,7 +54,8 @@ def match_columns(
     if not used:
         raise InputError(
             f"No column of {table.source} is named for a test. The tests are "
-            f"{listed((test.name for test in tests), most=8)}; the columns are {listed(table.names, most=12)}.",
+            f"{listed((test.name for test in tests), most=8)}; the columns are "
+            f"{listed(table.names, most=12)}.",
             "columns",
         )
     if twice := [column for column in used if used.count(column) > 1]:

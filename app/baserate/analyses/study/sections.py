@@ -87,10 +87,11 @@ def people_section(request: StudyRequest, scores: Scores, people: People) -> lis
     blocks: list[Block] = [
         Heading("The people"),
         Note(
-            f"{counted(len(people.rows), 'person', 'people')} from {scores.table.source or 'the table'}, "
-            f"with {counted(people.sets_of_tests, 'set')} of tests. Columns used: {listed(renamed, most=30)}. "
-            "A cell that cannot be used counts as a test not taken. Save the report as Excel or CSV "
-            "to get a row for each person."
+            f"{counted(len(people.rows), 'person', 'people')} from "
+            f"{scores.table.source or 'the table'}, with {counted(people.sets_of_tests, 'set')} "
+            f"of tests. Columns used: {listed(renamed, most=30)}. A cell that cannot be used "
+            "counts as a test not taken. Save the report as Excel or CSV to get a row for each "
+            "person."
         ),
     ]
     if absent := [name for name in request.setup.battery.names if name not in people.columns]:

@@ -54,8 +54,20 @@ class Body:
     rows: list[Row]
 
 
+@dataclass
+class Placed:
+    """Cells by (row, column) of the matrix. A name is "" where the source gives none."""
+
+    names: list[str]
+    cells: dict[tuple[int, int], Cell]
+
+
 def is_statistic(text: str) -> bool:
     return bool(_STATISTIC.fullmatch(name_key(text)))
+
+
+def is_statistic_column(text: str, rows: list[Row]) -> bool:
+    return is_statistic(text) and all(name_key(row.name) != name_key(text) for row in rows)
 
 
 def numbering(text: str) -> int | None:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from baserate.errors import InputError
 from baserate.files.grid import Grid, read_grid
-from baserate.files.matrix.body import find_body
+from baserate.files.matrix.body import Placed, find_body
+from baserate.files.matrix.by_headings import by_headings
+from baserate.files.matrix.by_shape import by_shape
 from baserate.files.matrix.cells import Cell, Kind
-from baserate.files.matrix.placing import Placed, by_headings, by_shape
 from baserate.norms.battery_draft import (
     HALVES_TOLERANCE,
     UNPUBLISHED,

@@ -115,8 +115,9 @@ class BatteryEditor(QDialog):
         combine.setMenu(menu := QMenu(self))
         add_combine_menu(menu, self.state)
         hint = Remark(
-            "Type, or paste rows from a spreadsheet. A raw score needs its healthy mean and SD. Times "
-            "and errors usually need both ticks, unless their correlations were published for standard scores."
+            "Type, or paste rows from a spreadsheet. A raw score needs its healthy mean and SD. "
+            "Times and errors usually need both ticks, unless their correlations were published "
+            "for standard scores."
         )
         buttons = across(
             button("&Add a test", self._add_test),
@@ -162,6 +163,7 @@ class BatteryEditor(QDialog):
         for entry, text in ((self.name, draft.name), (self.source, draft.source)):
             if entry.text() != text:
                 entry.setText(text)
+                entry.setCursorPosition(0)
         self._check.cancel()
         self._check = self._worker.submit(
             partial(parse_battery, draft), lambda _: self._show(None), self._show

@@ -27,9 +27,7 @@ class MatrixPreview(QDialog):
         view.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * 8))
         view.resizeColumnToContents(0)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Use this matrix", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(
-            True
-        )
+        use = buttons.addButton("Use this matrix", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         summary = " ".join(
@@ -37,6 +35,8 @@ class MatrixPreview(QDialog):
         )
         self.setLayout(layout := down(Label(summary), view, buttons))
         layout.setContentsMargins(12, 12, 12, 12)
+        use.setDefault(True)
+        use.setFocus()
         self.resize(
             min(980, 380 + 60 * len(battery.tests)), min(620, 190 + 30 * len(battery.tests))
         )

@@ -15,6 +15,7 @@ from baserate.errors import IncompleteInputError, InputError, Offer
 from baserate.files.grid import Grid
 from baserate.gui.busy import Busy
 from baserate.gui.fields.basic import Field, NotesField, TextField
+from baserate.gui.fields.shelf import OWN_EXTENSION, ShelfField
 from baserate.gui.importing import Importer
 from baserate.gui.widgets import Label, Remark, button, down, empty, form_label, mnemonic_free
 from baserate.gui.worker import Worker
@@ -84,6 +85,7 @@ class Form(QWidget, Generic[DraftT]):
         super().__init__()
         self.worker = worker
         self.importer = Importer(self, reading := Busy(worker, "Reading"))
+        self.shelf: ShelfField[Any] | None = None  # its battery or scale
         self._rows: dict[str, _Row] = {}
         self._sections: list[Section] = []
         self._tab_order: list[QWidget] = []
@@ -116,11 +118,14 @@ class Form(QWidget, Generic[DraftT]):
         raise NotImplementedError
 
     def read_table(self, grid: Grid) -> Callable[[], None]:
-        """Interpret a table that was dropped or imported, off the window's thread; return its use."""
+        """Interpret an imported table, off the window's thread, and return what uses it."""
         raise InputError("This page does not read tables.")
 
     def import_table(self, source: Path | str) -> None:
-        self.importer.read(source, self.read_table, lambda use: use())
+        if self.shelf and isinstance(source, Path) and source.suffix.lower() == OWN_EXTENSION:
+            self.shelf.open_exported(source)
+        else:
+            self.importer.read(source, self.read_table, lambda use: use())
 
     def section(self, title: str, *, folded: bool = False) -> Section:
         self._sections.append(section := Section(title, folded=folded))

@@ -41,7 +41,8 @@ class TableField(Field):
     def set_value(self, value: Table | None) -> None:
         self._table = value
         self._summary.say(
-            f"{value.source}: {counted(len(value.row_numbers), 'row')}, with {listed(value.names, most=6)}."
+            f"{value.source}: {counted(len(value.row_numbers), 'row')}, with "
+            f"{listed(value.names, most=6)}."
             if value
             else "A row for each person, under column names. You can also drop a file here."
         )

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from baserate.analyses.mood.request import FROM_COLUMN, MoodDraft
 from baserate.files.grid import Grid
@@ -13,7 +12,6 @@ from baserate.gui.fields.form import Form
 from baserate.gui.fields.named import NamedTexts
 from baserate.gui.fields.occasions import OccasionsField, subscale_lines
 from baserate.gui.fields.scale import ScaleField
-from baserate.gui.fields.shelf import OWN_EXTENSION
 from baserate.gui.fields.tables import TableField
 from baserate.gui.widgets import Remark
 
@@ -30,7 +28,7 @@ class MoodForm(Form[MoodDraft]):
 
     def build(self) -> None:
         self.section("Scale")
-        self.scale = self.add("scale", ScaleField(self.importer))
+        self.scale = self.shelf = self.add("scale", ScaleField(self.importer))
         self.entry = self.add("entry", ChoiceField("Enter", _ENTRIES))
         self.sex = self.add("sex", ChoiceField("Sex", {}))
         self.add(
@@ -80,12 +78,6 @@ class MoodForm(Form[MoodDraft]):
         self.show_rows(entry == "table", "people", "missing_codes")
         self._scores.setVisible(scale is not None or entry == "table")
         self._change.setVisible(entry != "table" and len(self.occasions.cards) > 1)
-
-    def import_table(self, source: Path | str) -> None:
-        if isinstance(source, Path) and source.suffix.lower() == OWN_EXTENSION:
-            self.scale.open_exported(source)
-        else:
-            super().import_table(source)
 
     def read_table(self, grid: Grid) -> Callable[[], None]:
         return partial(self.change, entry="table", people=table_from_grid(grid))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from baserate.analyses.battery.setup import SetupDraft
@@ -14,7 +13,6 @@ from baserate.gui.battery.field import BatteryField
 from baserate.gui.battery.preview import offer_matrix
 from baserate.gui.fields.basic import CheckField, ChoiceField, TextField
 from baserate.gui.fields.form import Form
-from baserate.gui.fields.shelf import OWN_EXTENSION
 from baserate.gui.widgets import button
 from baserate.norms.battery_rules import leave_out_offer
 from baserate.norms.criterion import STANDARD_CRITERIA, Criterion
@@ -34,7 +32,9 @@ def _criterion_words(key: str) -> str:
 
 class SetupForm(Form[SetupDraftT]):
     def add_battery(self, *, inline: bool = False) -> None:
-        self.battery = self.add("battery", BatteryField(self.worker, self.importer, inline=inline))
+        self.battery = self.shelf = self.add(
+            "battery", BatteryField(self.worker, self.importer, inline=inline)
+        )
 
     def add_criterion(self) -> None:
         choices = {key: _criterion_words(key) for key in STANDARD_CRITERIA}
@@ -70,7 +70,8 @@ class SetupForm(Form[SetupDraftT]):
     def _hand_over(self) -> None:
         if self._rule:
             words, base_rate = self._rule
-            rate = f"{trimmed(min(max(base_rate, 0.001), 99.999), 3 if base_rate < 1 or base_rate > 99 else 2)}%"
+            decimals = 2 if 1 <= base_rate <= 99 else 3
+            rate = f"{trimmed(min(max(base_rate, 0.001), 99.999), decimals)}%"
             self.hand_over.emit("predict", {"rule": words, "false_positive_rate": rate})
 
     def adapt(self) -> None:
@@ -90,12 +91,6 @@ class SetupForm(Form[SetupDraftT]):
             if offer.option == "repair"
             else battery.without(offer.value)
         )
-
-    def import_table(self, source: Path | str) -> None:
-        if isinstance(source, Path) and source.suffix.lower() == OWN_EXTENSION:
-            self.battery.open_exported(source)
-        else:
-            super().import_table(source)
 
     def read_table(self, grid: Grid) -> Callable[[], None]:
         return partial(offer_matrix, self, self.battery.state, matrix_from_grid(grid))

@@ -5,7 +5,7 @@ from importlib import import_module
 from baserate.errors import InputError
 from baserate.report.blocks import Report
 from baserate.report.paper import Paper, local_paper
-from baserate.text import listed, quoted
+from baserate.text import listed
 
 # extension: (module, what users call it)
 FORMATS = {
@@ -20,10 +20,7 @@ FORMATS = {
 
 def check_format(extension: str) -> None:
     if extension.lower() not in FORMATS:
-        raise InputError(
-            f"A report cannot be saved as {quoted(extension) if extension else 'a file with no type'}"
-            f". End the name in {listed(FORMATS, 'or')}."
-        )
+        raise InputError(f"A report's file name must end in {listed(FORMATS, 'or')}.")
 
 
 def write_report(report: Report, extension: str, paper: Paper | None = None) -> bytes:

@@ -43,7 +43,7 @@ class Html:
         heading = ""
         for block, number in numbered(report):
             if isinstance(block, Heading):
-                heading += self._text("h2", block.text, f"margin:20px 0 4px; {self._size(3)}")
+                heading += self._text("h2", block.text, "20px 0 4px", 3)
                 continue
             for piece in self.block(block, number):
                 yield heading + piece
@@ -57,15 +57,19 @@ class Html:
         if isinstance(block, Note) and block.alert:
             return [self._box(f"<b>{escape(block.text)}</b>", self.palette.alert, 0)]
         if isinstance(block, Paragraph):
-            return [self._text("p", block.text, f"margin:8px 0; {self._size(0)}")]
+            return [self._text("p", block.text, "8px 0", 0)]
         return [self._small(escape(block.text))]
 
     def _size(self, step: int) -> str:
         return f"font-size:{self.text_pixels + step}px;"
 
-    def _text(self, tag: str, text: str, style: str) -> str:
+    def _text(self, tag: str, text: str, margin: str, step: int) -> str:
         # Qt scales headings whatever their font-size, but not a span inside one.
-        return f'<{tag} style="{style}"><span style="{style.split("; ")[-1]}">{escape(text)}</span></{tag}>'
+        size = self._size(step)
+        return (
+            f'<{tag} style="margin:{margin}; {size}"><span style="{size}">'
+            f"{escape(text)}</span></{tag}>"
+        )
 
     def _small(self, markup: str) -> str:
         style = f"margin:5px 0; color:{self.palette.faint_ink}; {self._size(-2)}"
@@ -80,7 +84,7 @@ class Html:
 
     def _opening(self, report: Report) -> str:
         return (
-            self._text("h1", report.title, f"margin:0 0 4px; {self._size(7)}")
+            self._text("h1", report.title, "0 0 4px", 7)
             + self._small(escape(case_line(report)))
             + self._box(escape(report.answer), self.palette.shade, 1)
         )
@@ -98,17 +102,19 @@ class Html:
             f'<img src="{self.chart_source(chart)}" alt="{html.escape(printable(chart.title))}" '
             f'width="{self.chart_pixels}" height="{height}">'
         )
-        return f'{self._caption(number, chart.title)}<p style="margin:0;">{image}</p>{self._note(chart.note)}'
+        return (
+            f'{self._caption(number, chart.title)}<p style="margin:0;">{image}</p>'
+            f"{self._note(chart.note)}"
+        )
 
     def _table(self, table: Table, number: str) -> list[str]:
         aligns = ["right" if figures else "left" for figures in figure_columns(table)]
         rule = f"1px solid {self.palette.faint_ink}"
         wide = len(aligns) > 6
         # Words that follow figures need more room than figures that follow words.
-        gaps = [
-            f"padding:3px 4px 3px {(9 if wide else 18) if pair == ('right', 'left') else 4 if wide or not pair[0] else 9}px;"
-            for pair in pairwise(["", *aligns])
-        ]
+        usual, roomy = (4, 9) if wide else (9, 18)
+        lefts = [4, *(roomy if pair == ("right", "left") else usual for pair in pairwise(aligns))]
+        gaps = [f"padding:3px 4px 3px {left}px;" for left in lefts]
         head = "".join(
             f'<th scope="col" align="{align}" valign="bottom" style="border-top:{rule}; '
             f'border-bottom:{rule}; font-weight:normal; {gap}">{escape(name)}</th>'
@@ -123,7 +129,7 @@ class Html:
                 style += f"border-bottom:{rule};" if at == start + len(rows) - 1 else ""
                 cells = (
                     f'<td align="{align}" style="{gap}{style}">'
-                    f"{_cell(cell_text(cell), align == 'right' or column == 0)}</td>"
+                    f"{_cell(cell_text(cell), 26 if align == 'right' or column == 0 else 14)}</td>"
                     for column, (cell, align, gap) in enumerate(zip(row, aligns, gaps, strict=True))
                 )
                 lines.append(f"<tr>{''.join(cells)}</tr>")
@@ -137,8 +143,8 @@ class Html:
         return parts
 
 
-def _cell(text: str, keep_whole: bool) -> str:
-    whole = keep_whole and len(text) < 26
+def _cell(text: str, longest_unbroken: int) -> str:
+    whole = len(text) < longest_unbroken
     return f'<span style="white-space:nowrap;">{escape(text)}</span>' if whole else escape(text)
 
 
@@ -155,7 +161,7 @@ def document(title: str, body: str, page_style: str = "") -> str:
 def write(report: Report, paper: Paper) -> bytes:
     head = "".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in case_line(report))
     style = (
-        f"body{{max-width:46em; margin:2em auto; padding:0 1em; color:{LIGHT.ink}; background:white;}}"
+        "body{max-width:46em; margin:2em auto; padding:0 1em; color:#1a1a1a; background:white;}"
         "img{max-width:100%; height:auto;} tr{break-inside:avoid;} h2{break-after:avoid;}"
         f"@page{{size:{paper.width_mm}mm {paper.height_mm}mm; margin:{MARGIN_MM}mm;"
         f'@top-left{{content:"{head}"; font:9pt sans-serif;}}'

@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QPalette,
     QPdfWriter,
     QTextDocument,
+    QTextOption,
 )
 
 from baserate.errors import InputError
@@ -100,6 +101,10 @@ class _Pages:
         document.setDefaultFont(_font(13))
         document.setDocumentMargin(0)
         document.setUseDesignMetrics(True)
+        if "<thead>" in markup:  # a tight column must not cut a word
+            option = document.defaultTextOption()
+            option.setWrapMode(QTextOption.WrapMode.WordWrap)
+            document.setDefaultTextOption(option)
         document.setHtml(markup)
         for name, image in self._images.items():
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
