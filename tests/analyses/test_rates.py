@@ -94,7 +94,7 @@ def test_whole_number_rates_agree_with_brute_force(battery, key, criterion):
     for family, differences in values.items():
         critical = [each.size for each in result.critical_sizes[family]]
         counted = tails((np.abs(differences) > critical).sum(axis=1), len(critical))
-        assert result.rates(family) == pytest.approx(counted, abs=1.5 if metric.sd == 2 else 1)
+        assert result.rates(family) == pytest.approx(counted, abs=1.5 if key == "stanine" else 1)
 
 
 def test_index_scores_are_continuous_unless_asked():

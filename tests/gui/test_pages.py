@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QWidge
 from baserate.analyses import TITLES
 from baserate.files.cases import example_names, read_example
 from baserate.files.own_norms import BATTERIES, SCALES
+from baserate.gui.dialogs import Button
 from baserate.gui.widgets import Remark
 from baserate.progress import report_progress
 
@@ -102,6 +103,15 @@ def test_a_matrix_is_typed_by_keyboard_alone(user):
     page.form.battery.count.setValue(2)
     page.form.battery.count.setValue(3)
     assert "11.8% of healthy people" in user.report()
+
+
+def test_new_while_a_cell_is_open_leaves_nothing_behind(user):
+    page = user.go("rates")
+    page.form.battery.grid.setFocus()
+    user.keys("Recall")
+    user.command("New", Button.Discard)
+    user.keys("\n")
+    assert not page.is_modified
 
 
 def test_a_pasted_matrix_is_shown_first_and_repaired_only_when_asked(user, qtbot):

@@ -51,11 +51,43 @@ def down(*items: QWidget | QLayout | None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items)
 
 
-def empty(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+def child_widgets(parent: QWidget) -> list[QWidget]:
+    """Never ask a layout for its items: PySide keeps their wrappers after Qt frees them."""
+    return [c for c in parent.children() if isinstance(c, QWidget) and not c.isWindow()]
+
+
+class Pile(QWidget):
+    """Widgets that come and go, one under another. It takes no room while it has none."""
+
+    def __init__(self, spacing: int = 3) -> None:
+        super().__init__()
+        self._column = down()
+        self._column.setSpacing(spacing)
+        self.setLayout(self._column)
+        self._widgets: list[QWidget] = []
+        self.hide()
+
+    def add(self, widget: QWidget) -> None:
+        self._widgets.append(widget)
+        self._column.addWidget(widget)
+        self.show()
+
+    def remove(self, widget: QWidget) -> None:
+        self._widgets.remove(widget)
+        self._column.removeWidget(widget)
+        widget.hide()
+        widget.deleteLater()
+        if not self._widgets:
+            self.hide()
+
+    def empty(self) -> None:
+        while self._widgets:
+            self.remove(self._widgets[-1])
+
+
+def holding(layout: QLayout) -> QWidget:
+    (widget := QWidget()).setLayout(layout)
+    return widget
 
 
 def button(text: str, clicked: Callable[[], Any], accessible_name: str = "") -> QPushButton:

@@ -26,8 +26,8 @@ FAMILIES = ("low", "pairwise", "deviation")
 
 TIE = 1e-9  # a score this close to a cut-off is on it
 
-# Squared points taken off each score's variance for pairwise differences: published correlations
-# already hold the rounding noise that the half-point cut-off stands for. See docs/methods.md.
+# Squared points of each whole-number score's variance. Rounding adds a little to a deviation's
+# spread, and a pair's half-point cut-off allows for a little too much. See docs/methods.md.
 _ROUNDING_VARIANCE = 1 / 48
 
 
@@ -161,4 +161,5 @@ def _deviation(setup: Setup) -> Family:
     if metric is None or not all(map(setup.models_whole_scores, measures)):
         return family
     step = 1 / (metric.sd * len(measures))
-    return _with_halfway_cutoffs(family, _halfway_above(family.critical, step))
+    grown = 1 + _ROUNDING_VARIANCE / (metric.sd * spread.sds) ** 2
+    return _with_halfway_cutoffs(family, _halfway_above(family.critical, step) / np.sqrt(grown))

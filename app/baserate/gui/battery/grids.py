@@ -79,7 +79,15 @@ class _Grid(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setEditTriggers(self.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        cells.state.changed.connect(self.viewport().update)
+        cells.state.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        """An open cell must not write its old text into a battery that has been replaced."""
+        current = self.currentIndex()
+        editor = self.indexWidget(current)
+        if isinstance(editor, Entry) and editor.text() != current.data():
+            editor.setText(current.data())
+        self.viewport().update()
 
     def letters(self, count: int) -> int:
         return self.fontMetrics().horizontalAdvance("0" * count)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QToolButton, QWidget
 
 from baserate.analyses.base import DraftT
 from baserate.errors import IncompleteInputError, InputError, Offer
@@ -17,7 +17,16 @@ from baserate.gui.busy import Busy
 from baserate.gui.fields.basic import Field, NotesField, TextField
 from baserate.gui.fields.shelf import OWN_EXTENSION, ShelfField
 from baserate.gui.importing import Importer
-from baserate.gui.widgets import Label, Remark, button, down, empty, form_label, mnemonic_free
+from baserate.gui.widgets import (
+    Label,
+    Pile,
+    Remark,
+    button,
+    child_widgets,
+    down,
+    form_label,
+    mnemonic_free,
+)
 from baserate.gui.worker import Worker
 
 F = TypeVar("F", bound=Field)
@@ -64,17 +73,15 @@ class _Row:
     section: Section
     holder: QWidget
     problem: Remark
-    offers: QVBoxLayout
+    offers: Pile
 
 
-def _in_layout_order(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        widget = item.widget()
-        inner = widget.layout() if widget else item.layout()
-        if inner and not (widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus):
-            yield from _in_layout_order(inner)
-        elif widget:
-            yield widget
+def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
+    """In the order of the form, which is not the order in which its rows were made."""
+    for widget in child_widgets(parent):
+        yield from (
+            [widget] if widget.focusPolicy() & Qt.FocusPolicy.TabFocus else _tab_stops(widget)
+        )
 
 
 class Form(QWidget, Generic[DraftT]):
@@ -134,7 +141,7 @@ class Form(QWidget, Generic[DraftT]):
 
     def add(self, name: str, field: F) -> F:
         section, holder = self._sections[-1], QWidget()
-        problem, offers = Remark(problem=True), down()
+        problem, offers = Remark(problem=True), Pile()
         holder.setLayout(layout := down(field, problem, offers))
         layout.setSpacing(3)
         if field.caption:
@@ -198,7 +205,7 @@ class Form(QWidget, Generic[DraftT]):
         for row in self._rows.values():
             row.problem.say("")
             row.field.clear_problems()
-            empty(row.offers)
+            row.offers.empty()
         for error in (first, *first.others) if first else ():
             name, _, path = error.field.partition(".")
             if name in self._rows and not isinstance(error, IncompleteInputError):
@@ -212,7 +219,7 @@ class Form(QWidget, Generic[DraftT]):
         for offer in offers:
             if offer.option in ("repair", "leave-out"):
                 accept = partial(self.accept_offer, offer)
-                self._rows[name].offers.addWidget(button(mnemonic_free(offer.label), accept))
+                self._rows[name].offers.add(button(mnemonic_free(offer.label), accept))
                 self._order_tabs()
 
     def receive(self, changes: dict[str, Any]) -> None:
@@ -221,16 +228,10 @@ class Form(QWidget, Generic[DraftT]):
 
     def first_stop(self) -> QWidget:
         """Where the keyboard starts."""
-        return next(widget for widget in self._tab_order if widget.isVisibleTo(self))
-
-    def _focusable(self) -> list[QWidget]:
-        """In the order of the layout, which is not that in which rows were made."""
-        return [
-            w for w in _in_layout_order(self._column) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
-        ]
+        return next(widget for widget in _tab_stops(self) if widget.isVisibleTo(self))
 
     def _order_tabs(self) -> None:
-        widgets = self._focusable()
+        widgets = list(_tab_stops(self))
         if widgets != self._tab_order:
             self._tab_order = widgets
             for first, second in pairwise(widgets):

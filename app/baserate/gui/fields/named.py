@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from baserate.gui.fields.basic import Field
-from baserate.gui.widgets import Entry, Label, Remark, across, down, empty
+from baserate.gui.widgets import Entry, Label, Pile, Remark, across, down, holding
 from baserate.norms.names import NameFinder
 
 
@@ -31,16 +30,15 @@ class NamedTexts(Field):
         self.problems: dict[str, Remark] = {}
         self._lines: tuple[Line, ...] = ()
         self._typed: dict[str, str] = {}
-        self._column = down()
-        self._column.setSpacing(3)
-        self.setLayout(self._column)
+        self._pile = Pile()
+        self.setLayout(down(self._pile))
 
     def set_lines(self, lines: Sequence[Line]) -> None:
         if tuple(lines) == self._lines:
             return
         self._typed |= {name: entry.text() for name, entry in self.entries.items()}
         self._lines, self.entries, self.problems = tuple(lines), {}, {}
-        empty(self._column)
+        self._pile.empty()
         hint_width = max(
             (self.fontMetrics().horizontalAdvance(line.hint) for line in lines), default=0
         )
@@ -56,10 +54,8 @@ class NamedTexts(Field):
             self.entries[line.name], self.problems[line.name] = entry, Remark(problem=True)
             hint = Remark(line.hint or " ", wrap=False)
             hint.setFixedWidth(max(hint_width + 4, entry.maximumWidth()))
-            (row := QWidget()).setLayout(
-                down(across(Label(line.caption), entry, hint), self.problems[line.name])
-            )
-            self._column.addWidget(row)
+            row = across(Label(line.caption), entry, hint)
+            self._pile.add(holding(down(row, self.problems[line.name])))
 
     def holds(self, name: str) -> bool:
         return any(text and typed.casefold() == name for typed, text in self._typed.items())

@@ -11,7 +11,7 @@ from baserate.analyses.mood.request import MOST_OCCASIONS, OccasionDraft
 from baserate.gui import dialogs
 from baserate.gui.fields.basic import Field
 from baserate.gui.fields.named import Line, NamedTexts
-from baserate.gui.widgets import Entry, Label, Remark, across, button, down, empty
+from baserate.gui.widgets import Entry, Label, Pile, Remark, across, button, down, holding
 from baserate.norms.scale import Scale
 
 _ITEMS_ACROSS = 7
@@ -55,17 +55,18 @@ class _Answers(Field):
         super().__init__()
         self.boxes: list[_AnswerBox] = []
         self._set_aside: dict[int, tuple[str, ...]] = {}
-        self.setLayout(grid := QGridLayout())
-        self._grid = grid
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(3)
+        self._pile = Pile()
+        self.setLayout(down(self._pile))
 
     def set_count(self, count: int) -> None:
         """Answers never carry over to a questionnaire of another length, but wait for their own."""
         if count == len(self.boxes):
             return
         self._set_aside[len(self.boxes)] = self.value()
-        empty(self._grid)
+        self._pile.empty()
+        self._pile.add(holding(grid := QGridLayout()))
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
         self.boxes = [_AnswerBox(f"Item {item + 1}", takes_tables=True) for item in range(count)]
         for at, box in enumerate(self.boxes):
             box.setFixedWidth(self.fontMetrics().horizontalAdvance("0000"))
@@ -73,10 +74,10 @@ class _Answers(Field):
             box.textEdited.connect(self.changed)
             box.table_pasted.connect(partial(self._paste, at))
             row, column = divmod(at, _ITEMS_ACROSS)
-            self._grid.addWidget(
+            grid.addWidget(
                 Remark(str(at + 1), wrap=False), row, 2 * column, Qt.AlignmentFlag.AlignRight
             )
-            self._grid.addWidget(box, row, 2 * column + 1)
+            grid.addWidget(box, row, 2 * column + 1)
         self._fill(self._set_aside.get(count, ()))
 
     def _paste(self, first: int, text: str) -> None:
@@ -135,10 +136,10 @@ class OccasionsField(Field):
         super().__init__()
         self.cards: list[_Card] = []
         self._shape: tuple[list[Line], int, bool] = ([], 0, False)
-        self._column = down()
+        self._pile = Pile(spacing=6)
         self._hint = Remark("Type each answer, and the cursor moves on. Space leaves one blank.")
         self.adder = button("Add an occasion", self._add_by_user)
-        self.setLayout(down(self._hint, self._column, across(self.adder, None)))
+        self.setLayout(down(self._hint, self._pile, across(self.adder, None)))
 
     def set_scale(self, scale: Scale | None, *, items: bool, doubled: bool) -> None:
         lines = subscale_lines(scale, totals=False, doubled=doubled)
@@ -170,7 +171,7 @@ class OccasionsField(Field):
 
     def _add(self) -> _Card:
         self.cards.append(card := _Card())
-        self._column.addWidget(card)
+        self._pile.add(card)
         card.changed.connect(self.changed)
         card.remover.clicked.connect(lambda: self._remove(card, by_user=True))
         return card
@@ -183,9 +184,7 @@ class OccasionsField(Field):
 
     def _remove(self, card: QWidget, *, by_user: bool = False) -> None:
         self.cards = [other for other in self.cards if other is not card]
-        self._column.removeWidget(card)
-        card.hide()
-        card.deleteLater()
+        self._pile.remove(card)
         if by_user:
             self.changed.emit()
 

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout
-
 from baserate.analyses.study.scores import columns_by_name
 from baserate.files.people import table_from_grid
 from baserate.gui.fields.basic import Field
 from baserate.gui.importing import Importer, clipboard_text
-from baserate.gui.widgets import Chooser, Label, Remark, across, button, down
+from baserate.gui.widgets import (
+    Chooser,
+    Pile,
+    Remark,
+    across,
+    button,
+    down,
+    form_label,
+    holding,
+)
 from baserate.norms.names import Named, NameFinder
 from baserate.table import Table
 from baserate.text import counted, listed, name_key
@@ -57,10 +64,8 @@ class ColumnsField(Field):
         self._chosen: dict[str, str] = {}
         self._table: Table | None = None
         self._tests: Sequence[Named] = ()
-        self._rows = QFormLayout()
-        self._rows.setVerticalSpacing(3)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.setLayout(down(Remark("Check the column for each test:"), self._rows))
+        self._pile = Pile()
+        self.setLayout(down(Remark("Check the column for each test:"), self._pile))
 
     def match(self, table: Table | None, tests: Sequence[Named]) -> None:
         if table is not self._table or tests != self._tests:
@@ -80,8 +85,7 @@ class ColumnsField(Field):
             for name, column in value.items()
         }
         self.choosers = {}
-        while self._rows.rowCount():
-            self._rows.removeRow(0)
+        self._pile.empty()
         for test, matched in zip(
             self._tests, columns_by_name(table, self._tests) if table else (), strict=False
         ):
@@ -92,7 +96,7 @@ class ColumnsField(Field):
             keys = [name_key(name) for name in ("", *names)]
             chooser.setCurrentIndex(keys.index(name_key(column)) if name_key(column) in keys else 0)
             chooser.currentIndexChanged.connect(partial(self._choose, test.name))
-            self._rows.addRow(Label(test.name), chooser)
+            self._pile.add(holding(across(form_label(test.name, chooser), chooser)))
 
     def _choose(self, test: str, index: int) -> None:
         self._chosen[test] = self._table.names[index - 1] if self._table and index else ""

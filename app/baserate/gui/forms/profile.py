@@ -17,7 +17,7 @@ from baserate.gui.fields.basic import CheckField, ChoiceField, TextField
 from baserate.gui.fields.named import Line, NamedTexts
 from baserate.gui.forms.setup import SetupForm
 from baserate.gui.importing import clipboard_text
-from baserate.gui.widgets import Remark, across, button
+from baserate.gui.widgets import Remark, across, button, holding
 from baserate.norms.battery_draft import MeasureDraft
 from baserate.norms.catalogue import built_in_battery
 from baserate.text import listed
@@ -40,13 +40,9 @@ class ProfileForm(SetupForm[ProfileDraft]):
         self.scores = self.add("scores", NamedTexts("score", takes_tables=True))
         self.scores.table_pasted.connect(self.import_scores)
         paste = button("Paste scores", lambda: self.import_scores(clipboard_text()))
-        (row := QWidget()).setLayout(
-            layout := across(
-                Remark("Leave out tests not given. A bound such as <1 is fine."), paste
-            )
-        )
-        layout.setStretch(0, 1)
-        self.add_widget(row)
+        row = across(Remark("Leave out tests not given. A bound such as <1 is fine."), paste)
+        row.setStretch(0, 1)
+        self.add_widget(holding(row))
         self.section("Report")
         self.add_criterion()
         differences = {
