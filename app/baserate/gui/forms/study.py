@@ -83,7 +83,9 @@ class StudyForm(SetupForm[StudyDraft]):
         self._group_column.set_choices({name: name for name in (people.names if people else ())})
         self._list_groups(people, self._group_column.value())
         self._tests.set_names([name for name in names if name != self._group_column.value()])
-        self._worse.set_names(self._tests.value())
+        self._worse.set_names(tests := self._tests.value())
+        if tests and not set(self._worse.value()) <= set(tests):
+            self._worse.set_value(tuple(name for name in self._worse.value() if name in tests))
         self._columns.match(people, self.battery.value().tests)
         self.show_rows(sample == "counts", "impaired")
         self.show_rows(has_people, "people")
@@ -136,15 +138,7 @@ class StudyForm(SetupForm[StudyDraft]):
             self.change(repair_derived=True)
         else:
             tests = self._tests.value() or tuple(test.name for test in self.battery.value().tests)
-            self.change(
-                **{
-                    name: tuple(test for test in chosen if test != offer.value)
-                    for name, chosen in (
-                        ("test_columns", tests),
-                        ("higher_is_worse", self._worse.value()),
-                    )
-                }
-            )
+            self.change(test_columns=tuple(test for test in tests if test != offer.value))
 
     def _keep_derived(self) -> None:
         if self._derived and (
