@@ -12,12 +12,12 @@ HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]
 ICON = str(ROOT / "resources" / "baserate_resources" / "icon.png")
 
-# Qt's plug-ins would bring in its network, QML and GTK libraries. A machine that prints has CUPS.
+# Qt's plug-ins would bring in its network, QML and GTK libraries.
 UNUSED = re.compile(
     r"Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF[sS])|opengl32sw|[/\\]translations[/\\]|sample_data"
     r"|plugins[/\\](tls|networkinformation|generic|egldeviceintegrations|imageformats|iconengines)"
-    r"|wayland-graphics|xcbglintegrations|libadwaita|Qt6(OpenGL|Svg)|^libcups\.|libq(gtk3|eglfs|linuxfb|vnc|vkkhrdisplay|minimal)"
-    r"|fonts[/\\]ttf[/\\](STIX|cm|DejaVuSerif|DejaVuSansMono)"
+    r"|wayland-graphics|xcbglintegrations|libadwaita|Qt6(OpenGL|Svg)|libq(gtk3|eglfs|linuxfb|vnc|vkkhrdisplay|minimal)"
+    r"|fonts[/\\]ttf[/\\](STIX|cm|DejaVuSerif|DejaVuSansMono|DejaVuSans-BoldOblique)"
 )
 
 analysis = Analysis(
@@ -28,6 +28,8 @@ analysis = Analysis(
         *collect_data_files("baserate_resources"),
         *((str(page), "baserate_manual") for page in (ROOT / "docs").glob("*.md")),
     ],
+    # python-docx finds its templates by a path through its own folders.
+    module_collection_mode={"docx.parts": "pyz+py"},
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
     excludes=[
         *(f"scipy.{part}" for part in "stats optimize integrate interpolate spatial sparse linalg fft ndimage".split()),
@@ -41,6 +43,7 @@ def still_needed(entries):
     """Without the system libraries that only the dropped plug-ins used."""
     system = {name: source for name, source, kind in entries if kind == "BINARY" and re.match(r"lib(?!python)[^/]*$", name)}
     waiting = [source for name, source, kind in entries if name not in system and kind != "SYMLINK"]
+    waiting = [source for source in waiting if "cups" not in source]  # a machine that prints has it
     while waiting:
         waiting += [system.pop(name) for name, _ in get_imports(waiting.pop()) if name in system]
     return [entry for entry in entries if entry[0] not in system]

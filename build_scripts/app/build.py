@@ -29,14 +29,10 @@ def build():
         [str(HERE / "baserate.spec"), "--noconfirm", "--log-level", "WARN", *places]
     )
     if sys.platform == "linux":  # these come with debugging symbols
-        patterns = (
-            "libpython*",
-            "python3*/lib-dynload/*.so",
-            "kiwisolver/*.so",
-            "matplotlib/**/*.so",
-        )
+        folders = ("python3*", "kiwisolver", "matplotlib", "contourpy", "lxml", "PIL", "numpy")
+        patterns = ("libpython*", *(f"{folder}/**/*.so" for folder in folders))
         libraries = [file for pattern in patterns for file in (FOLDER / "_internal").glob(pattern)]
-        subprocess.run(["strip", "--strip-debug", *libraries], check=True)
+        subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
     if sys.platform == "darwin":  # the bundle has its own copy of the folder
         shutil.rmtree(FOLDER)
         FOLDER.mkdir()

@@ -82,7 +82,7 @@ def self_test() -> int:
                 print(f"ok      {name}")
             except Exception as error:
                 failed += 1
-                print(f"FAILED  {name}: {error!r}")
+                print(f"FAILED  {name}: {type(error).__name__}: {error}")
     window.close()
     print(f"self-test: {passed} passed, {failed} failed")
     return int(failed > 0)
