@@ -32,7 +32,7 @@ def from_controls(table, **options):
 
 def test_the_papers_study():
     result = group_study(16, "1sd", **PAPER)
-    assert result.base_rate == pytest.approx(34.50, abs=0.02)
+    assert result.base_rate == pytest.approx(34.50, abs=0.005)
     assert (round(result.p_value, 3), result.test) == (0.121, "binomial")
     assert result.prevalence_interval == pytest.approx((31.1667793711, 49.3389305279))
 

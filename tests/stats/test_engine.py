@@ -49,8 +49,12 @@ def test_low_scores_match_mvtnorm(name, cutoffs, expected):
 @pytest.mark.parametrize("tests", [2, 5, 12, 40])
 @pytest.mark.parametrize("cutoff", [-0.67, -2.33])
 def test_the_stated_error_holds_against_quadrature(tests, r, cutoff):
-    rates = count_rates(low(equal(tests, r), cutoff))
-    assert rates.percent == pytest.approx(by_quadrature(tests, r, cutoff), abs=rates.error)
+    exact, matrix = by_quadrature(tests, r, cutoff), equal(tests, r)
+    if r < 0.999:
+        assert count_rates(low(matrix, cutoff)).percent == pytest.approx(exact, abs=1e-5)
+    matrix[0, 1] = matrix[1, 0] = r - 1e-8  # no longer the special case of equal correlations
+    rates = count_rates(low(matrix, cutoff))
+    assert rates.percent == pytest.approx(exact, abs=rates.error)
     assert rates.error < (0.01 if tests <= 5 else 0.08)
 
 

@@ -60,7 +60,12 @@ def contrast_sds(weights: Floats, covariance: Floats) -> Floats:
 
 def principal_root(covariance: Floats) -> Floats:
     """L with L @ L.T == covariance: a column for each dimension that varies, largest first."""
-    variances, axes = np.linalg.eigh(covariance)
-    varies = variances > 1e-12 * max(variances[-1], 1.0)
+    # Tied variances and signs would be settled differently by each machine's LAPACK, and with
+    # them the last digits of every estimate. A slight, fixed unevenness settles both.
+    uneven = np.sqrt(np.linspace(1, 2, len(covariance)))
+    axes = np.linalg.eigh(covariance + 1e-7 * np.diag(uneven))[1]
+    axes *= np.where(np.cos(7 * np.arange(len(axes))) @ axes < 0, -1, 1)
+    variances = np.einsum("ij,ij->j", axes, covariance @ axes)
+    varies = variances > 1e-11 * max(variances[-1], 1.0)
     root: Floats = (axes[:, varies] * np.sqrt(variances[varies]))[:, ::-1]
     return root

@@ -8,6 +8,7 @@ from baserate.progress import report_progress
 from baserate.stats.cache import cached
 from baserate.stats.contrasts import Contrasts, Floats, principal_root
 from baserate.stats.count_moments import count_variance, single_chances
+from baserate.stats.equal_correlations import shares_if_equal
 from baserate.stats.estimators import Estimator, radial_estimator, sweep_estimator
 from baserate.stats.points import MOST_LATTICE_POINTS
 from baserate.stats.simulation import Simulation, simulate
@@ -81,6 +82,12 @@ def _integrate(contrasts: Contrasts, goal: "_Goal") -> tuple[Floats, float]:
     shares = np.zeros(len(contrasts.cutoffs))
     if len(cutoffs) < 2:
         shares[: len(cutoffs)] = chances
+        return shares, 0.0
+    if (
+        not contrasts.two_sided
+        and (exact := shares_if_equal(loadings @ loadings.T, cutoffs)) is not None
+    ):
+        shares[: len(cutoffs)] = exact.clip(0, 1)
         return shares, 0.0
     moments = [float(chances.sum())]
     if (variance := count_variance(loadings, cutoffs, contrasts.two_sided)) is not None:

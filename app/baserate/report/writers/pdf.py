@@ -147,6 +147,7 @@ def paint_report(report: Report, device: QPagedPaintDevice) -> None:
         raise InputError("The report could not be printed. Check the printer or the file name.")
     try:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.scale(device.logicalDpiX() / 96, device.logicalDpiY() / 96)
         painter.translate(_MARGIN, _MARGIN)
         ranges = device.pageRanges()
