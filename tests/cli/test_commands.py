@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import xlsxwriter
 
 from baserate.cli.main import main
 
@@ -124,6 +125,20 @@ def test_a_name_with_angle_brackets_is_no_bound(run, tmp_path):
     (tmp_path / "m.csv").write_text(",<b>x</b>,B\n<b>x</b>,1\nB,.5,1")
     result = run("profile --matrix m.csv --metric t '<b>x</b>=55' 'B>=50' --json")
     assert [item["bound"] for item in result["low"]["items"]] == ["", "≥"]
+
+
+def test_one_workbook_can_hold_the_matrix_and_the_people(run, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "w.xlsx") as book:
+        for name, rows in (
+            ("R", [["", "A", "B"], ["A", 1], ["B", 0.5, 1]]),
+            ("People", [["A", "B"], [30, 50]]),
+        ):
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    line = "study --matrix w.xlsx --metric t --at-least 1 --scores w.xlsx"
+    assert "add --sheet" in run(line, status=2)
+    assert run(f"{line} --sheet R --scores-sheet People --json")["impaired"] == 1
 
 
 def test_a_report_never_overwrites_its_input(run, tmp_path):

@@ -2,6 +2,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+import xlsxwriter
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QPushButton, QWidget
 
@@ -127,6 +128,22 @@ def test_a_pasted_matrix_is_shown_first_and_repaired_only_when_asked(user, qtbot
     page.form.battery.state.change_cell(2, 0, ".1")
     user.settle()
     assert page.outcome is None
+
+
+def test_a_workbook_asks_for_its_sheet_and_a_composite_can_be_left_out(user, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "w.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "A manual's table")
+        sheet = book.add_worksheet("Adults")
+        for at, row in enumerate(
+            [["", "A", "B", "Index"], ["A", 1], ["B", 0.5, 1], ["Index", 0.86, 0.86, 1]]
+        ):
+            sheet.write_row(at, 0, row)
+    page = user.go("rates")
+    user.answers += [lambda question: question.setTextValue("Adults") or 1, 1]
+    user.window.open_file(path)
+    assert "almost fully predict Index" in user.report()
+    click(page.form, "Leave out Index")
+    assert "On these 2 tests" in user.report()
 
 
 def test_editing_a_built_in_battery_drops_its_source(user):

@@ -17,6 +17,8 @@ def make_draft(
     at_least: int | str | None = None,
     impaired: str | tuple[int, int] | None = None,
     scores: TableSource | None = None,
+    scores_sheet: str | None = None,
+    controls_sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
     missing: str | Sequence[float] | None = None,
     group_column: str = "",
@@ -58,13 +60,15 @@ def make_draft(
         at_least=typed(at_least),
         sample="scores" if scores is not None else "none" if impaired is None else "counts",
         impaired="/".join(map(typed, impaired)) if isinstance(impaired, tuple) else typed(impaired),
-        people=None if scores is None else table_from(scores, sheet),
+        people=None if scores is None else table_from(scores, scores_sheet or sheet),
         columns=dict(columns or {}),
         missing_codes=typed_list(missing),
         norms=norms,
         group_column=group_column,
         reference_label=typed(controls),
-        reference=None if controls_file is None else table_from(controls_file, sheet),
+        reference=None
+        if controls_file is None
+        else table_from(controls_file, controls_sheet or sheet),
         clinical_reference=clinical_reference,
         test_columns=tuple(test_columns),
         # With derived norms these two are about the derived battery.

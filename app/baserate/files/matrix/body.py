@@ -231,7 +231,7 @@ def _without_statistics(body: Body) -> Body:
     def is_test(row: Row) -> bool:
         key = name_key(row.statistic)
         has_diagonal = any(cell.marks_diagonal and cell.kind is Kind.NUMBER for cell in row.cells)
-        could_be_test = len(key) <= 2 and (has_diagonal or key not in ("m", "sd"))
+        could_be_test = has_diagonal or (len(key) <= 2 and key not in ("m", "sd"))
         return not key or (key in headings and uses[key] == 1 and could_be_test)
 
     return replace(body, rows=[row for row in body.rows if is_test(row)])
