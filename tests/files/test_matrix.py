@@ -172,6 +172,7 @@ def test_other_programs_layouts(text):
         ("PA", "NA", "Mood"),
         ("2-back", "Span", "B-A"),
         ("X", "Y", "Z"),
+        ("Source memory", "Page turning", "Table tapping"),
         ("Range", "Alpha", "Average"),
         ("=SUM(A1)", "<b>x</b>", "记忆"),
         ("M", "P", "SD"),

@@ -58,6 +58,11 @@ def test_rows_keep_the_files_numbers_and_notes_are_accounted_for():
     assert (people.row_numbers, people.skipped_rows) == ((4, 6, 7), (8,))
 
 
+def test_ids_that_look_like_notes_or_totals_are_people():
+    assert table("id,a\nAB,1\n#7,\nSD,2").columns[0] == ("AB", "#7", "SD")
+    assert table("id,a\nAB,1\nMean,1\nSD,0").columns[0] == ("AB",)
+
+
 def test_a_first_person_with_no_scores_is_not_a_header():
     assert table("name,sex,a,b\nAB,F,NA,NA\nCD,M,1,2").columns[0] == ("AB", "CD")
 

@@ -40,7 +40,7 @@ def pdf_pages(report, paper=A4):
 def sheet_rows(report, sheet="Report"):
     return (
         CalamineWorkbook.from_filelike(io.BytesIO(write_report(report, ".xlsx")))
-        .get_sheet_by_name(sheet)
+        .get_sheet_by_name(sheet, load_merged_cells=False)
         .to_python()
     )
 

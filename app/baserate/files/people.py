@@ -12,8 +12,8 @@ from baserate.table import MAX_ROWS, Table
 from baserate.text import is_missing, is_number, name_key
 
 _LOOKED_AT = 200
-_SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "mean", "average", "median", "sd"}
-_NOTE_START = re.compile(r"(notes?|source)\b|[*#†`]", re.IGNORECASE)
+_SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "mean", "average", "median"}
+_NOTE_START = re.compile(r"(notes?|source)\b|[*†`]|#(?!\d)", re.IGNORECASE)
 
 
 def _filled(row: Sequence[str]) -> list[str]:
@@ -56,9 +56,12 @@ def _is_better_header(grid: Grid, at: int, earlier: int, usual: int) -> bool:
     )
 
 
-def _is_note(row: Sequence[str], spaced: bool) -> bool:
+def _is_note(row: Sequence[str], above: Sequence[str], spaced: bool) -> bool:
     first, *rest = _filled(row)
-    if name_key(first) in _SUMMARY_WORDS or _NOTE_START.match(first):
+    # SD may be somebody's initials, unless it follows a row of means.
+    if name_key(_filled(above)[0] if name_key(first) == "sd" else first) in _SUMMARY_WORDS:
+        return True
+    if _NOTE_START.match(first) and (spaced or not any(map(is_number, rest))):
         return True
     if spaced:
         return len(rest) >= 2 and 2 * sum(is_number(c) or is_missing(c) for c in rest) < len(rest)
@@ -83,7 +86,7 @@ def _decimal_mark(grid: Grid) -> str:
 def table_from_grid(grid: Grid) -> Table:
     header_at = _header_position(grid)
     start, end = 0 if header_at is None else header_at + 1, len(grid.rows)
-    while end > start and _is_note(grid.rows[end - 1], grid.spaced):
+    while end > start and _is_note(grid.rows[end - 1], grid.rows[end - 2], grid.spaced):
         end -= 1
     rows, numbers = grid.rows[start:end], grid.numbers[start:end]
     if not rows:

@@ -31,13 +31,13 @@ def _chosen_sheet(book: CalamineWorkbook, name: str, wanted: str | None) -> Cala
     if wanted is not None:
         for sheet in tables:
             if sheet.name.strip().casefold() == wanted.strip().casefold():
-                return book.get_sheet_by_name(sheet.name)
+                return book.get_sheet_by_name(sheet.name, load_merged_cells=False)
         names = listed(quoted(sheet.name) for sheet in tables)
         raise InputError(f"{name} has no sheet {quoted(wanted)}. It has {names}.")
     filled: list[str] = []
     for sheet in tables:
         if sheet.visible == SheetVisibleEnum.Visible:
-            content = book.get_sheet_by_name(sheet.name)
+            content = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             if content.height:
                 filled.append(sheet.name)
                 found = content

@@ -53,6 +53,19 @@ def describe(request: PredictRequest, result: PredictResult) -> Findings:
                 alert=True,
             )
         )
+    if {result.sensitivity, result.false_positive_rate} & {0, 100}:
+        blocks.append(
+            Note(
+                "A rate of 0% or 100% makes a result look certain, but only means that no "
+                "exception was seen. "
+                + (
+                    "Go by the intervals."
+                    if result.intervals
+                    else "Give it as counts, such as 0/40."
+                ),
+                alert=True,
+            )
+        )
     blocks += [
         _figures(result),
         *_natural_frequencies(result),
@@ -75,8 +88,9 @@ def _answer(result: PredictResult) -> str:
     )
 
 
-def _ratio_text(value: float) -> str:
-    return "<0.001" if value < 0.001 else fixed(value, 2 if value >= 0.1 else 3)
+def _ratio_interval(ratio: float | None, limits: tuple[float, float]) -> str:
+    lower, upper = ("<0.001" if v < 0.001 else fixed(v, 2 if v >= 0.1 else 3) for v in limits)
+    return f"{lower} or more" if ratio is None else f"{lower if ratio else 0} to {upper}"
 
 
 def _figures(result: PredictResult) -> Table:
@@ -101,7 +115,7 @@ def _figures(result: PredictResult) -> Table:
     if intervals := result.intervals:
         columns["95% interval"] = [percent_range(intervals[name], 1) for name in probabilities]
         columns["95% interval"] += [
-            " to ".join(map(_ratio_text, intervals[name])) if name in intervals else "—"
+            _ratio_interval(getattr(result, name), intervals[name]) if name in intervals else "—"
             for name in ratios
         ]
     note = "A likelihood ratio is how much the result multiplies the odds of the condition."

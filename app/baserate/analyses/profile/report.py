@@ -51,9 +51,11 @@ def describe(request: ProfileRequest, result: ProfileResult) -> Findings:
     return Findings(report, tuple(_method(setup, result, bool(shown))))
 
 
-def _how_common(family: Count) -> str:
+def _how_common(family: Count, interval_form: str) -> str:
     rate = f"{estimated(family.base_rate)} of healthy people have {family.count} or more"
-    return f"{rate}, 95% interval {percent_range(family.interval, 1)}" if family.interval else rate
+    if not family.interval:
+        return rate
+    return rate + interval_form.format(f"95% interval {percent_range(family.interval, 1)}")
 
 
 def _answer(setup: Setup, result: ProfileResult, shown: dict[str, Differences]) -> str:
@@ -62,7 +64,7 @@ def _answer(setup: Setup, result: ProfileResult, shown: dict[str, Differences]) 
         names = listed((item.name for item in low.items if item.abnormal), most=6)
         first = (
             f"The patient has {low.count} of {counted(tests, 'score')} {low_phrase(setup)} "
-            f"({names}); {_how_common(low)}"
+            f"({names}); {_how_common(low, ' ({})')}"
         )
         if low.base_rate_given_ability is not None and result.ability:
             first += (
@@ -83,7 +85,7 @@ def _difference_clause(key: str, family: Differences) -> str:
     where = "between two tests" if key == "pairwise" else "from their own mean score"
     if not family.count:
         return f"no {noun} {where}"
-    return f"{counted(family.count, noun)} {where} ({_how_common(family)})"
+    return f"{counted(family.count, noun)} {where} ({_how_common(family, '; {}')})"
 
 
 def _summary(setup: Setup, result: ProfileResult, shown: dict[str, Differences]) -> Table:

@@ -24,7 +24,9 @@ _COEFFICIENT = re.compile(
     r"pearsonkorrelation|korrelationskoeffizient|corrélationdepearson|correlacióndepearson|correlation"
 )
 _OTHER_TABLE = re.compile(r"p|n\d*|pvalues?\w*|probability\w*|sig\w*|samplesize|covariances?\w*")
-_PROSE = re.compile(r"(table|tabelle|tableau|tabla|notes?|source|page)\b|[*†‡#]", re.IGNORECASE)
+_PROSE = re.compile(
+    r"(table|tabelle|tableau|tabla|page) [a-z]?\.?\d|(notes?|source) ?[.:]|[*†‡#]", re.IGNORECASE
+)
 _NUMBERING = re.compile(r"\(?(\d{1,3})[.):]?|\[,?(\d{1,3}),?\]")
 _NUMBERED_NAME = re.compile(r"\(?(\d{1,3})(?:[.):]\s*|\s+)(?=[^\W\d])(.+)")
 _EQUATION = re.compile(r"\w\s*=\s*(\d|$)")
@@ -95,9 +97,8 @@ def _is_header(cells: list[Cell], spaced: bool) -> bool:
     if any(numbers == list(range(first, first + len(numbers))) for first in (1, 2)) and numbers[1:]:
         return True
     words = sum(cell.kind is Kind.TEXT for cell in others)
-    if (
-        spaced and numbered
-    ):  # "Trial 1 Trial 2", but neither "2. Block Design" nor "Block Design 62"
+    # "Trial 1 Trial 2" is a header, but neither "2. Block Design" nor "Block Design 62".
+    if spaced and numbered:
         apart = all(later - earlier > 1 for earlier, later in pairwise(numbered))
         word_follows = any(cell.kind is Kind.TEXT for cell in filled[numbered[0] :])
         return numbered[0] > 0 and apart and word_follows
@@ -212,7 +213,7 @@ def find_body(grid: Grid) -> Body:
 
 
 def _starts_as_prose(cells: list[Cell]) -> bool:
-    return bool(_PROSE.match(next(cell.text for cell in cells if cell.text)))
+    return bool(_PROSE.match(" ".join(cell.text for cell in cells if cell.text)))
 
 
 def _in_spss(body: Body) -> bool:
