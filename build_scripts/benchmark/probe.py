@@ -55,7 +55,7 @@ def first_paint(words):
     return times | {"form": time.time() - float(words[1])}
 
 
-class Session:
+class Bench:
     """A real window, and the longest time for which its thread did not answer."""
 
     def __init__(self, name):
@@ -98,20 +98,20 @@ def window(words):
 
     from baserate.files.cases import Case
 
-    session, (command, draft) = Session(words[0]), draft_for(words)
+    bench, (command, draft) = Bench(words[0]), draft_for(words)
     if "--scores" in words:
         draft = replace(draft, people=None)
-        session.wait(
-            lambda: session.page.error,
-            lambda: session.page.open_case(Case(command, draft, None, ""), None),
+        bench.wait(
+            lambda: bench.page.error,
+            lambda: bench.page.open_case(Case(command, draft, None, ""), None),
         )
-        session.page.error = None
-        text, _ = session.text_then_charts(lambda: session.window.open_file(Path(words[-1])))
+        bench.page.error = None
+        text, _ = bench.text_then_charts(lambda: bench.window.open_file(Path(words[-1])))
     else:
-        text, _ = session.text_then_charts(
-            lambda: session.page.open_case(Case(command, draft, None, ""), None)
+        text, _ = bench.text_then_charts(
+            lambda: bench.page.open_case(Case(command, draft, None, ""), None)
         )
-    return {"seconds": text, "stall": session.stall, "start_up_stall": session.start_up_stall}
+    return {"seconds": text, "stall": bench.stall, "start_up_stall": bench.start_up_stall}
 
 
 def keystroke(words):
@@ -121,12 +121,12 @@ def keystroke(words):
 
     from baserate.files.cases import Case
 
-    session, (command, draft) = Session("profile"), draft_for(words)
-    session.text_then_charts(lambda: session.page.open_case(Case(command, draft, None, ""), None))
-    entry, times = session.page.form.scores.entries["T1"], []
+    bench, (command, draft) = Bench("profile"), draft_for(words)
+    bench.text_then_charts(lambda: bench.page.open_case(Case(command, draft, None, ""), None))
+    entry, times = bench.page.form.scores.entries["T1"], []
     for digit in "123456789":
         entry.setText("3")
-        times.append(session.text_then_charts(lambda digit=digit: QTest.keyClicks(entry, digit)))
+        times.append(bench.text_then_charts(lambda digit=digit: QTest.keyClicks(entry, digit)))
     return dict(zip(("text", "charts"), map(median, zip(*times, strict=True)), strict=True))
 
 
