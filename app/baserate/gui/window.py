@@ -30,7 +30,9 @@ def _import_page(name: str) -> None:
     with _importing:
         load_analysis(name)
         catalogue = import_module("baserate.files.own_norms")
-        (catalogue.SCALES if name == "mood" else catalogue.BATTERIES).built_ins()
+        shelf = catalogue.SCALES if name == "mood" else catalogue.BATTERIES
+        shelf.built_ins()
+        shelf.own()  # the first of the user's files loads pydantic
         import_module("baserate.gui.menus")
         import_module(f"baserate.gui.forms.{name}")
 
