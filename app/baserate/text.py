@@ -21,6 +21,15 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n"))
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the rest of the text alone."""
+    return text[0].upper() + text[1:]
+
+
 def is_missing(text: str) -> bool:
     return text.strip().casefold() in MISSING_WORDS
 
@@ -31,7 +40,7 @@ def is_number(text: str) -> bool:
 
 def quoted(text: str) -> str:
     """The user's text inside a message, cut short if it is long."""
-    text = " ".join(printable(text).split())
+    text = one_line(text)
     return f"“{text if len(text) <= 60 else text[:57] + '…'}”"
 
 

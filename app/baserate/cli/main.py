@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from baserate.analyses import TITLES, load_analysis
 from baserate.cli.options import Options
 from baserate.errors import InputError
+from baserate.text import capitalised
 from baserate.version import __version__
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+        raise InputError(f"{capitalised(message)}. See `{self.prog} --help`.")
 
 
 def _add_output_options(parser: argparse.ArgumentParser) -> None:

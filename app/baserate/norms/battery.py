@@ -1,5 +1,6 @@
 """A battery: its tests, and a correlation matrix that is known to be possible."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -63,6 +64,14 @@ class Battery:
     def names(self) -> tuple[str, ...]:
         return tuple(measure.name for measure in self.measures)
 
+    @property
+    def assumed_pairs(self) -> int:
+        return int(self.assumed.sum()) // 2
+
+    @property
+    def all_assumed(self) -> bool:
+        return self.assumed_pairs == math.comb(len(self.measures), 2)
+
     def as_published(self) -> Floats:
         signs = published_signs(self.measures)
         published: Floats = self.matrix * np.outer(signs, signs)
@@ -91,7 +100,7 @@ class Battery:
 
     def redundant_tests(self) -> tuple[str, ...]:
         """Those that the others almost fully predict. After a repair that is always so."""
-        if self.repair or self.assumed.sum() == len(self.names) * (len(self.names) - 1):
+        if self.repair or self.all_assumed:
             return ()
         return tuple(self.names[test] for test in almost_fully_predicted(self.matrix))
 

@@ -67,7 +67,7 @@ class BatteryDraft:
     @property
     def is_blank(self) -> bool:
         """Whether no test has been named and no correlation typed."""
-        numbered = all(test.name == f"Test {at}" for at, test in enumerate(self.tests, start=1))
+        numbered = all(test.name == numbered_name(at) for at, test in enumerate(self.tests))
         return numbered and not any(map(any, self.correlations))
 
     def cell(self, first: int, second: int) -> str:
@@ -88,7 +88,9 @@ class BatteryDraft:
         added = range(len(self.tests), count)
         metrics = {test.metric for test in self.tests} - {"raw"}
         metric = metrics.pop() if len(metrics) == 1 else ""
-        tests = self.tests + tuple(MeasureDraft(name=f"Test {n + 1}", metric=metric) for n in added)
+        tests = self.tests + tuple(
+            MeasureDraft(name=numbered_name(n), metric=metric) for n in added
+        )
         rows = self.correlations + tuple((filler,) * n for n in added if n)
         return replace(self, tests=tests[:count], correlations=rows[: count - 1])
 
@@ -140,6 +142,11 @@ class BatteryDraft:
 _EDITED = "edited by the user"
 
 
+def numbered_name(position: int) -> str:
+    """The name of a test that nobody has named."""
+    return f"Test {position + 1}"
+
+
 def check_test_count(count: int, fewest: int = 2) -> None:
     if not fewest <= count <= MOST_TESTS:
         raise InputError(f"A battery needs 2 to {MOST_TESTS} tests, not {count:,}.", "battery")
@@ -158,7 +165,7 @@ def from_matrix(matrix: Sequence[Sequence[float]], names: Sequence[str] = ()) ->
         raise
     except (TypeError, ValueError):
         raise InputError("The matrix must be rows of numbers.", "battery") from None
-    names = list(names) or [f"Test {n + 1}" for n in range(len(rows))]
+    names = list(names) or [numbered_name(n) for n in range(len(rows))]
     lengths = [len(row) for row in rows]
     if lengths not in ([len(names)] * len(names), list(range(1, len(names) + 1))):
         raise InputError(

@@ -22,7 +22,7 @@ from baserate.stats.correlations import (
     smallest_eigenvalue,
     tests_in_conflict,
 )
-from baserate.text import listed, parse_number, parse_optional_number, quoted
+from baserate.text import capitalised, listed, parse_number, parse_optional_number, quoted
 
 
 @lru_cache(maxsize=16)
@@ -94,12 +94,10 @@ def _metric(test: MeasureDraft, field: str) -> Metric | None:
 def _correlation(text: str, what: str, field: str) -> float:
     value = parse_number(text, field, what=what)
     if abs(value) > 1:
-        raise InputError(
-            f"{what[0].upper()}{what[1:]} is {value:g}. It must lie between −1 and 1.", field
-        )
+        raise InputError(f"{capitalised(what)} is {value:g}. It must lie between −1 and 1.", field)
     if abs(value) == 1:
         raise InputError(
-            f"{what[0].upper()}{what[1:]} is {value:g}, which makes the tests one and the same. "
+            f"{capitalised(what)} is {value:g}, which makes the tests one and the same. "
             "Correct it, or leave one test out.",
             field,
         )

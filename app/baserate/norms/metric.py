@@ -32,6 +32,10 @@ class Metric:
             return _NORMAL.inv_cdf(score / 100)
         return (score - self.mean) / self.sd
 
+    def convertible(self, score: float) -> float:
+        """The nearest score that has a z: a percentile of 0 or 100 has none."""
+        return min(max(score, self.lowest), self.highest) if self.key == "percentile" else score
+
     def from_z(self, z: float) -> float:
         return 100 * _NORMAL.cdf(z) if self.key == "percentile" else self.mean + self.sd * z
 

@@ -25,7 +25,7 @@ from baserate.report.charts import (
     height_inches,
 )
 from baserate.report.palette import LIGHT, Palette
-from baserate.text import printable
+from baserate.text import one_line
 
 PRINT_DPI = 300
 
@@ -118,7 +118,7 @@ class _Canvas:
 
 
 def _label(text: str, longest: int) -> str:
-    text = " ".join(printable(text).split())
+    text = one_line(text)
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 

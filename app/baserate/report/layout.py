@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from baserate.report.blocks import Block, Cell, Number, Report, Table
 from baserate.report.charts import Chart
-from baserate.text import printable
+from baserate.text import one_line, printable
 
 _FIGURE_START = re.compile(r"(at most |at least |from )?[<>≤≥+−\[]?[\d.∞]")
 
@@ -37,9 +37,7 @@ def figure_columns(table: Table) -> list[bool]:
 
 def case_line(report: Report) -> str:
     """The case's label and date, which head every page."""
-    return " · ".join(
-        " ".join(printable(part).split()) for part in (report.label, report.date) if part
-    )
+    return " · ".join(one_line(part) for part in (report.label, report.date) if part)
 
 
 def running_head(report: Report) -> str:

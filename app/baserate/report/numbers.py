@@ -77,3 +77,8 @@ def number_cell(value: float, decimals: int = 2, *, signed: bool = False) -> Num
 def percent_cell(value: float, decimals: int = 2, *, exact: bool = False) -> Number:
     """`value` is in percent, and a spreadsheet gets it so: 13.2, not 0.132."""
     return Number(float(value), percent(value, decimals, exact=exact))
+
+
+def p_value_cell(value: float) -> Number:
+    """ ".121" or "< .001"."""
+    return Number(value, p_value(value)[2:].strip("= "))

@@ -35,7 +35,7 @@ def basis_note(battery: Battery) -> str:
     """Goes under every table and chart of base rates, so that an estimate is never shown bare."""
     parts = [battery.status] if battery.status else []
     if battery.assumed.any():
-        extent = "partly " if _assumed_pairs(battery) < math.comb(len(battery.names), 2) else ""
+        extent = "" if battery.all_assumed else "partly "
         parts.append(f"{extent}assumed ({coefficient(battery.assumed_value)})")
     if battery.repair:
         parts.append("repaired")
@@ -46,10 +46,6 @@ def span_words(battery: Battery) -> str:
     """ "assumed correlations of .20 to .60", as far as they are possible."""
     values = [version.assumed_value for version in battery.plausible_versions()]
     return f"assumed correlations of {coefficient(values[0])} to {coefficient(values[-1])}"
-
-
-def _assumed_pairs(battery: Battery) -> int:
-    return int(battery.assumed.sum()) // 2
 
 
 def battery_alerts(result: BatteryResult) -> list[Block]:
@@ -109,9 +105,10 @@ def _granularity(setup: Setup, result: BatteryResult, differences: bool) -> str:
 
 def _norms_note(setup: Setup) -> str:
     battery = setup.battery
-    pairs = _assumed_pairs(battery)
-    all_assumed = pairs == math.comb(len(battery.names), 2)
-    source = battery.source or ("" if all_assumed else "Correlations as entered by the user.")
+    pairs = battery.assumed_pairs
+    source = battery.source or (
+        "" if battery.all_assumed else "Correlations as entered by the user."
+    )
     sentences = [source]
     if pairs:
         sentences.append(

@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from baserate.analyses.battery.setup import Setup
 from baserate.norms.battery import Battery, Measure
 from baserate.norms.metric import Metric
+from baserate.progress import map_stages
 from baserate.stats.contrasts import (
     Contrasts,
     Floats,
@@ -70,6 +71,14 @@ def build_family(key: str, setup: Setup) -> Family:
     return {"low": _low, "pairwise": _pairwise, "deviation": _deviation}[key](setup)
 
 
+def plausible_low_rates(setup: Setup) -> list[CountRates]:
+    """The rates of low scores under each plausible value of an assumed correlation."""
+    return map_stages(
+        lambda battery: _low(replace(setup, battery=battery)).rates(),
+        setup.battery.plausible_versions(),
+    )
+
+
 def family_work(battery: Battery) -> list[int]:
     """Roughly how the time divides among `FAMILIES`, for a steady progress bar."""
     return [8, len(battery.measures), 6]
@@ -88,6 +97,11 @@ def shared_metric(battery: Battery) -> Metric | None:
     metrics = {measure.metric for measure in battery.measures}
     metric = metrics.pop()
     return metric if metric.has_points and not metrics else None
+
+
+def difference_unit(metric: Metric | None) -> tuple[str, float]:
+    """What differences are given in, and how many of those make an SD."""
+    return (f"{metric.title} points", metric.sd) if metric else ("SD", 1)
 
 
 def contrast_tests(key: str, battery: Battery) -> list[tuple[str, ...]]:

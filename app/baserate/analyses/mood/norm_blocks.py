@@ -31,6 +31,10 @@ def rank_cell(rank: float, basis: Basis) -> Number:
     return Number(rank, rank_text(rank, basis))
 
 
+def score_heading(request: MoodRequest) -> str:
+    return "Plain sum" if request.scale.often_doubled else "Score"
+
+
 def interval_heading(request: MoodRequest) -> str:
     return f"{request.level:g}% interval"
 
@@ -104,7 +108,7 @@ def _conversion_table(request: MoodRequest, subscale: Subscale, group: str) -> T
         )
         for raw, row in enumerate(table.rows[1:-1].tolist(), subscale.lowest)
     )
-    columns = ("Plain sum" if request.scale.often_doubled else "Score", "Percentile rank")
+    columns = (score_heading(request), "Percentile rank")
     title = f"{titled(subscale, group)}: every score's percentile rank"
     return Table(title, (*columns, interval_heading(request)), rows, basis_note([basis]))
 

@@ -9,6 +9,7 @@ from baserate.analyses.mood.norm_blocks import (
     method_notes,
     norm_blocks,
     rank_cell,
+    score_heading,
     titled,
 )
 from baserate.analyses.mood.ranks import rank_text
@@ -16,7 +17,7 @@ from baserate.analyses.mood.request import MoodRequest
 from baserate.analyses.problems import problem_blocks, problems_by_row
 from baserate.norms.scale import Subscale
 from baserate.report.blocks import Block, Cell, Note, Number, Report, Sheet, Table
-from baserate.report.numbers import number_cell, p_value, trimmed
+from baserate.report.numbers import number_cell, p_value_cell, trimmed
 from baserate.table import Table as PeopleTable
 from baserate.text import counted, listed
 
@@ -87,10 +88,7 @@ def _comparisons(people: People, subscales: dict[str, Subscale]) -> Table:
         "Mean": [number_cell(c.mean) for c in rows],
         "Norm mean": [number_cell(c.norm_mean) for c in rows],
         "d": [number_cell(c.d, signed=True) for c in rows],
-        "p": [
-            Number(c.p_value, p_value(c.p_value)[2:].strip("= ")) if c.p_value else "—"
-            for c in rows
-        ],
+        "p": [p_value_cell(c.p_value) if c.p_value else "—" for c in rows],
         "Median": [Number(c.median, trimmed(c.median)) for c in rows],
         "Norm median": [Number(c.norm_median, trimmed(c.norm_median)) for c in rows],
         "Rank of median": [rank_cell(c.median_rank, c.basis) for c in rows],
@@ -158,7 +156,7 @@ def _sheet(
         for scores in people.scores:
             subscale = subscales[scores.name]
             title, raw = subscale.title, [None if r is None else int(r) for r in scores.raw]
-            yield f"{title} {'plain sum' if request.scale.often_doubled else 'score'}", raw
+            yield f"{title} {score_heading(request).lower()}", raw
             if request.scale.often_doubled:
                 yield f"{title} doubled", [r and 2 * r for r in raw]
             yield (

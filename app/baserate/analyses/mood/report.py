@@ -12,6 +12,7 @@ from baserate.analyses.mood.norm_blocks import (
     method_notes,
     norm_blocks,
     rank_cell,
+    score_heading,
 )
 from baserate.analyses.mood.people_report import describe_people
 from baserate.analyses.mood.ranks import interval_text, rank_text
@@ -121,7 +122,7 @@ def _rank_columns(
     scale = request.scale
     columns: dict[str, list[Cell]] = {
         "Scale": [score.title + " (prorated)" * score.prorated for score in scores],
-        "Plain sum" if scale.often_doubled else "Score": [number_cell(s.raw, 0) for s in scores],
+        score_heading(request): [number_cell(s.raw, 0) for s in scores],
     }
     notes = [basis_note([score.basis for score in scores])]
     if scale.often_doubled:
@@ -161,7 +162,7 @@ def _over_time(
     chart = LineChart(
         "Scores over time",
         "Date",
-        "Plain sum" if request.scale.often_doubled else "Score",
+        score_heading(request),
         tuple(datetime.date.fromisoformat(occasion.date).toordinal() for occasion in occasions),
         tuple(Series(s.title, tuple(scores.get(s.name) for scores in raw)) for s in drawn),
         x_ticks=tuple(occasion.date for occasion in occasions),

@@ -7,7 +7,7 @@ from baserate.analyses.counts import counted_rate, parse_count_of
 from baserate.errors import ErrorsByField, IncompleteInputError, InputError
 from baserate.report.numbers import trimmed
 from baserate.stats.predictive import Rate
-from baserate.text import parse_number, parse_whole_number, quoted
+from baserate.text import capitalised, parse_number, parse_whole_number, quoted
 
 FROM_TABLE = "table"
 TABLE_CELLS = {
@@ -99,7 +99,7 @@ def parse_rate(text: str, field: str, what: str) -> Rate:
             field,
         )
     if not 0 <= value <= 1 or 0 < value < _FINEST_RATE:
-        raise InputError(f"{what[0].upper()}{what[1:]} must lie between 0% and 100%.", field)
+        raise InputError(f"{capitalised(what)} must lie between 0% and 100%.", field)
     return Rate(value)
 
 

@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from baserate.analyses.battery.families import Family, build_family, contrast_tests, shared_metric
+from baserate.analyses.battery.families import (
+    Family,
+    build_family,
+    contrast_tests,
+    difference_unit,
+    plausible_low_rates,
+    shared_metric,
+)
 from baserate.analyses.battery.result import shared_fields
 from baserate.analyses.battery.setup import Setup
 from baserate.analyses.battery.wording import counting_rule
@@ -73,8 +80,7 @@ def _interval(family: Family, count: int) -> Range | None:
 
 
 def _nearest_possible(setup: Setup, measure: Measure, score: Score) -> float:
-    value = score.nearest_possible(setup.has_whole_scores(measure))
-    return min(max(value, 1e-9), 100 - 1e-9) if measure.metric.key == "percentile" else value
+    return measure.metric.convertible(score.nearest_possible(setup.has_whole_scores(measure)))
 
 
 def _verdicts(request: ProfileRequest) -> dict[int, bool]:
@@ -134,10 +140,7 @@ def _low_scores(taken: _Taken, verdicts: list[bool], labels: bool) -> tuple[LowS
                 items, taken.measures, mean.tolist(), shares.tolist(), strict=True
             )
         ]
-    versions = map_stages(
-        lambda battery: _rate(build_family("low", replace(setup, battery=battery)).rates(), count),
-        setup.battery.plausible_versions(),
-    )
+    versions = [_rate(version, count) for version in plausible_low_rates(setup)]
     low = LowScores(
         count=count,
         base_rate=_rate(rates, count),
@@ -172,8 +175,8 @@ def _differences(key: str, taken: _Taken, *, with_range: bool) -> tuple[Differen
     family = build_family(key, setup)
     values = (family.contrasts.weights @ z).round(12)
     abnormal = family.abnormal(values)
-    count, metric = int(abnormal.sum()), shared_metric(setup.battery)
-    points = metric.sd if metric else 1
+    count = int(abnormal.sum())
+    _, points = difference_unit(shared_metric(setup.battery))
     reliabilities = np.array([measure.reliability or np.nan for measure in taken.measures])
     p_values = reliability_p_values(values, error_sds(family.contrasts.weights, reliabilities))
     items = map(
@@ -272,7 +275,7 @@ def compute(request: ProfileRequest) -> ProfileResult:
         low=low,
         pairwise=pairwise,
         deviation=deviation,
-        unit=f"{metric.title} points" if metric else "SD",
+        unit=difference_unit(metric)[0],
         mean_score=metric.from_z(mean_z) if metric and mean_z is not None else mean_z,
         domains=domains,
         mahalanobis=whole_profile,

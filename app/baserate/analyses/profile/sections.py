@@ -5,6 +5,7 @@ from baserate.analyses.battery.families import build_family, shared_metric
 from baserate.analyses.battery.setup import Setup
 from baserate.analyses.battery.wording import WORDS, cutoff_words, low_phrase
 from baserate.analyses.profile.findings import Count, ProfileResult, ScoreItem
+from baserate.analyses.profile.scores import Score
 from baserate.norms.battery import Measure
 from baserate.norms.metric import METRICS
 from baserate.report.blocks import Block, Cell, Heading, Number, Paragraph, Table
@@ -16,6 +17,7 @@ from baserate.report.numbers import (
     percent_cell,
     trimmed,
 )
+from baserate.text import capitalised
 
 _MOST_ROWS_UNASKED = 15
 _CHART_SDS = 4.0
@@ -37,7 +39,7 @@ def _score_cell(item: ScoreItem) -> Cell:
 def _percent_worse(item: ScoreItem, measure: Measure, value: float) -> Cell:
     if not item.bound:
         return percent_cell(value)
-    at_most = (item.bound in ("<", "≤")) != measure.higher_is_worse
+    at_most = Score(item.value, item.bound).is_ceiling(measure)
     return f"{'at most' if at_most else 'at least'} {percent(value).lstrip('<>')}"
 
 
@@ -108,7 +110,7 @@ def _profile_chart(setup: Setup, result: ProfileResult, critical: float) -> Prof
     def positions(values: list[float | None]) -> tuple[float | None, ...]:
         """From each test's own units."""
         return tuple(
-            None if value is None else place(measure.to_z(_within_limits(measure, value)))
+            None if value is None else place(measure.to_z(measure.metric.convertible(value)))
             for measure, value in zip(measures, values, strict=True)
         )
 
@@ -126,9 +128,7 @@ def _profile_chart(setup: Setup, result: ProfileResult, critical: float) -> Prof
     expected = positions([item.expected for item in items])
     return ProfileChart(
         "The patient's profile",
-        "z score (higher is better)"
-        if metric.key == "z"
-        else metric.title[0].upper() + metric.title[1:],
+        "z score (higher is better)" if metric.key == "z" else capitalised(metric.title),
         result.tests,
         Series("Score", tuple(place(item.z) for item in items), *ends),
         cutoff=place(critical),
@@ -140,11 +140,6 @@ def _profile_chart(setup: Setup, result: ProfileResult, critical: float) -> Prof
         comparison=Series("Expected from ability", expected) if result.ability else None,
         note=" ".join(notes),
     )
-
-
-def _within_limits(measure: Measure, value: float) -> float:
-    metric = measure.metric
-    return min(max(value, metric.lowest), metric.highest) if metric.key == "percentile" else value
 
 
 def _base_rate_chart(key: str, setup: Setup, family: Count) -> BarChart:

@@ -7,7 +7,9 @@ from baserate.analyses.battery.families import (
     Family,
     build_family,
     contrast_tests,
+    difference_unit,
     family_work,
+    plausible_low_rates,
     shared_metric,
 )
 from baserate.analyses.battery.result import BatteryResult, shared_fields
@@ -89,10 +91,7 @@ def _compare_criteria(setup: Setup) -> tuple[tuple[CriterionRates, ...], float]:
 
 def _assumed_range(setup: Setup) -> dict[str, Ranges]:
     """For low scores. A difference's cut-off moves with its correlation, which holds its rate."""
-    versions = map_stages(
-        lambda battery: build_family("low", replace(setup, battery=battery)).rates().percent,
-        setup.battery.plausible_versions(),
-    )
+    versions = [version.percent for version in plausible_low_rates(setup)]
     return {"low": tuple((min(r), max(r)) for r in zip(*versions, strict=True))} if versions else {}
 
 
@@ -109,8 +108,7 @@ def compute(request: RatesRequest) -> RatesResult:
         by_criterion, survey_error = (
             _compare_criteria(setup) if request.compare_criteria else ((), 0)
         )
-    metric = shared_metric(battery)
-    points = metric.sd if metric else 1
+    unit, points = difference_unit(shared_metric(battery))
     return RatesResult(
         **shared_fields(setup),
         error=max(family.error for family in rates.values()),
@@ -121,7 +119,7 @@ def compute(request: RatesRequest) -> RatesResult:
         binomial={key: _if_independent(family) for key, family in families.items()},
         intervals=intervals,
         assumed_range=assumed_range,
-        unit=f"{metric.title} points" if metric else "SD",
+        unit=unit,
         critical_sizes={
             key: tuple(
                 map(

@@ -19,18 +19,20 @@ from baserate.analyses.study.sections import (
     plan_section,
     reference_section,
 )
-from baserate.report.blocks import Block, Cell, Note, Number, Report, Table
+from baserate.report.blocks import Block, Cell, Note, Report, Table
 from baserate.report.charts import BarChart, Series
 from baserate.report.numbers import (
     estimated,
     number_cell,
     p_value,
+    p_value_cell,
     percent,
     percent_cell,
     percent_in_words,
     percent_range,
     trimmed,
 )
+from baserate.text import capitalised
 
 _TESTS = {
     "binomial": "exact binomial test",
@@ -78,7 +80,7 @@ def _answer(request: StudyRequest, result: StudyResult) -> str:
         return _plan_answer(request, result)
     expected = f"{estimated(result.base_rate)} of {_population(request)}"
     if result.p_value is None or result.prevalence is None:
-        return f"{expected[0].upper()}{expected[1:]} have {result.counting_rule}."
+        return f"{capitalised(expected)} have {result.counting_rule}."
     if result.reference and result.compared_with:
         count, size = result.compared_with
         who = "reference cases" if result.reference.clinical else "controls"
@@ -153,7 +155,7 @@ def _two_stages(request: StudyRequest, result: StudyResult, base_rate: float) ->
         ("Met the rule", number_cell(impaired, 0)),
         ("Observed prevalence", percent_cell(prevalence, exact=True)),
         ("Its exact 95% interval", percent_range(result.prevalence_interval)),
-        (f"One-sided p, {_TESTS[result.test]}", Number(p, p_value(p)[2:].strip("= "))),
+        (f"One-sided p, {_TESTS[result.test]}", p_value_cell(p)),
     ]
     chart = BarChart(
         "The percentage who meet the rule",

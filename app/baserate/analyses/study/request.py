@@ -12,6 +12,7 @@ from baserate.analyses.study.reference import Groups, derive_groups
 from baserate.analyses.study.scores import Scores, match_columns, read_scores
 from baserate.errors import ErrorsByField, IncompleteInputError, InputError
 from baserate.stats.predictive import Rate
+from baserate.table import Table
 from baserate.text import parse_codes, parse_number, parse_whole_number
 
 
@@ -58,12 +59,12 @@ def _impaired(text: str) -> Rate:
     return rate
 
 
-def _patients(draft: StudyDraft, setup: Setup, codes: tuple[float, ...]) -> Scores:
+def _patients(
+    people: Table, chosen: dict[str, str], setup: Setup, codes: tuple[float, ...]
+) -> Scores:
     measures = setup.battery.measures
-    if not draft.people:
-        raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
-    columns = match_columns(draft.people, measures, draft.columns)
-    scores = read_scores(draft.people, columns, [measure.metric for measure in measures], codes)
+    columns = match_columns(people, measures, chosen)
+    scores = read_scores(people, columns, [measure.metric for measure in measures], codes)
     # A bare matrix stands for z scores, which no other metric's scores can be mistaken for.
     bare = scores.values[:, [measure.stated_metric is None for measure in measures]]
     unusable = len(scores.problems) > 0.2 * scores.values.size
@@ -96,9 +97,11 @@ def parse(draft: StudyDraft) -> StudyRequest:
             groups = derive_groups(draft, codes)
             setup = _derived_setup(draft, groups)
         if draft.sample == "scores":
-            patients = groups.patients if groups else _patients(draft, setup, codes)
-            if not (patients or draft.people):
+            if not draft.people:
                 raise IncompleteInputError("Open or paste a spreadsheet of people.", "people")
+            patients = (
+                groups.patients if groups else _patients(draft.people, draft.columns, setup, codes)
+            )
     with errors.collect():
         if draft.at_least.strip():
             at_least = parse_whole_number(

@@ -1,13 +1,13 @@
 """The two stages of a group study: the base rate of a rule, and the sample against it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from baserate.analyses.battery.families import Family, build_family
+from baserate.analyses.battery.families import Family, build_family, plausible_low_rates
 from baserate.analyses.battery.result import shared_fields
 from baserate.analyses.battery.setup import SMALL_NORM_SAMPLE, Setup
 from baserate.analyses.battery.wording import counting_rule
@@ -111,10 +111,7 @@ def _could_be(
 ) -> Range:
     """The whole battery's doubts, in proportion to a base rate that may be for fewer tests."""
     whole = family.rates().percent
-    others = [
-        build_family("low", replace(request.setup, battery=battery)).rates().percent[at_least - 1]
-        for battery in request.setup.battery.plausible_versions()
-    ]
+    others = [version.percent[at_least - 1] for version in plausible_low_rates(request.setup)]
     # A smaller sample's uncertainty is already in Fisher's test.
     if request.norm_size and request.norm_size > SMALL_NORM_SAMPLE:
         others += base_rate_intervals(family.contrasts, whole, request.norm_size)[at_least - 1]

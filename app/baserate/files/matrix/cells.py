@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from baserate.norms.battery_draft import UNPUBLISHED
-from baserate.text import is_missing, is_number, parse_number, printable
+from baserate.text import is_missing, is_number, one_line, parse_number
 
 _MARKS = r"(?:[\s*†‡§⁎∗ᵃᵇᶜᵈ]|(?<=\d\d)[a-d](?![a-z])|(?<=\d)\s?n\.?s\.?)*"
 _VALUE = re.compile(
@@ -49,7 +49,7 @@ class Cell:
 
 
 def read_cell(typed: str, row: int, column: int) -> Cell:
-    text = " ".join(printable(typed).split())
+    text = one_line(typed)
     if _DASH.fullmatch(text):
         return Cell(Kind.DASH, text, row, column)
     if is_missing(text) or text == "<NA>":

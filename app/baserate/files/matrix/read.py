@@ -15,6 +15,7 @@ from baserate.norms.battery_draft import (
     BatteryDraft,
     MeasureDraft,
     check_test_count,
+    numbered_name,
 )
 from baserate.text import number_text, quoted
 
@@ -90,7 +91,7 @@ def matrix_from_grid(grid: Grid) -> ReadMatrix:
     placed = (None if grid.spaced else by_headings(body)) or by_shape(body, grid.spaced)
     check_test_count(len(placed.names))
     _check_not_p_values(placed)
-    names = [name or f"Test {at + 1}" for at, name in enumerate(placed.names)]
+    names = [name or numbered_name(at) for at, name in enumerate(placed.names)]
     divisor, cells = _divisor(placed), placed.cells
     reliabilities = [
         _reliability(cells.get((at, at)), name, divisor) for at, name in enumerate(names)

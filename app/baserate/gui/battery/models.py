@@ -15,12 +15,13 @@ from PySide6.QtGui import QColor
 
 from baserate.norms.battery_draft import UNPUBLISHED, BatteryDraft
 from baserate.norms.metric import METRICS
+from baserate.text import capitalised
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 METRIC_CHOICES = {"": "Not stated"} | {
-    key: metric.title[0].upper() + metric.title[1:] if key != "z" else metric.title
+    key: capitalised(metric.title) if key != "z" else metric.title
     for key, metric in METRICS.items()
 }
 

@@ -3,7 +3,7 @@
 import textwrap
 import unicodedata
 
-from baserate.report.blocks import Block, Heading, Note, Report, Table
+from baserate.report.blocks import Heading, Note, Paragraph, Report, Table
 from baserate.report.charts import Chart
 from baserate.report.layout import case_line, cell_text, figure_columns, numbered
 from baserate.report.paper import Paper
@@ -44,9 +44,7 @@ def _table(table: Table, number: str) -> str:
     return "\n".join(map(str.rstrip, [*lines, _wrapped(f"Note. {note}")] if note else lines))
 
 
-def block_text(block: Block, number: str) -> str:
-    if isinstance(block, Chart):
-        return ""
+def _block_text(block: Heading | Paragraph | Note | Table, number: str) -> str:
     if isinstance(block, Table):
         return _table(block, number)
     if isinstance(block, Heading):
@@ -58,7 +56,7 @@ def report_text(report: Report) -> str:
     title = "\n".join(filter(None, [printable(report.title), case_line(report)]))
     kept = [(block, number) for block, number in numbered(report) if not isinstance(block, Chart)]
     blocks = (
-        block_text(block, number)
+        _block_text(block, number)
         for (block, number), (following, _) in zip(kept, [*kept[1:], (None, "")], strict=False)
         if not (isinstance(block, Heading) and isinstance(following, Heading))
     )
