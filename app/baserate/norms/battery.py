@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,11 +93,12 @@ class Battery:
         hundredths = range(round(low * 100), round(high * 100) + 1)
         return [h / 100 for h in hundredths if is_possible(self.assuming(h / 100).matrix)]
 
-    def plausible_versions(self) -> list["Battery"]:
+    @cached_property
+    def plausible_versions(self) -> tuple["Battery", ...]:
         """This battery under up to five assumptions across its span, if anything is assumed."""
         values = self.possible_assumptions(*self.span) if self.assumed.any() else []
         picked = {values[round(step * (len(values) - 1) / 4)] for step in range(5) if values}
-        return [self.assuming(value) for value in sorted(picked)]
+        return tuple(self.assuming(value) for value in sorted(picked))
 
     def redundant_tests(self) -> tuple[str, ...]:
         """Those that the others almost fully predict. After a repair that is always so."""

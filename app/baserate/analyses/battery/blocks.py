@@ -44,7 +44,7 @@ def basis_note(battery: Battery) -> str:
 
 def span_words(battery: Battery) -> str:
     """ "assumed correlations of .20 to .60", as far as they are possible."""
-    values = [version.assumed_value for version in battery.plausible_versions()]
+    values = [version.assumed_value for version in battery.plausible_versions]
     return f"assumed correlations of {coefficient(values[0])} to {coefficient(values[-1])}"
 
 

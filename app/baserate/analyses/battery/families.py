@@ -75,7 +75,7 @@ def plausible_low_rates(setup: Setup) -> list[CountRates]:
     """The rates of low scores under each plausible value of an assumed correlation."""
     return map_stages(
         lambda battery: _low(replace(setup, battery=battery)).rates(),
-        setup.battery.plausible_versions(),
+        setup.battery.plausible_versions,
     )
 
 

@@ -195,7 +195,7 @@ def _differences(key: str, taken: _Taken, *, with_range: bool) -> tuple[Differen
     with stage(0.5, 1):
         versions = map_stages(
             lambda battery: _count_and_rate(key, replace(setup, battery=battery), z),
-            setup.battery.plausible_versions() if with_range else [],
+            setup.battery.plausible_versions if with_range else [],
         )
     counts, base_rates = [c for c, _ in versions], [rate for _, rate in versions]
     differences = Differences(

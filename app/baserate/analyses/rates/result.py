@@ -15,7 +15,7 @@ from baserate.analyses.battery.families import (
 from baserate.analyses.battery.result import BatteryResult, shared_fields
 from baserate.analyses.battery.setup import Setup
 from baserate.analyses.rates.request import RatesRequest
-from baserate.norms.criterion import Criterion, with_standard_criteria
+from baserate.norms.criterion import with_standard_criteria
 from baserate.progress import map_stages, stage
 from baserate.stats.count_moments import single_chances
 from baserate.stats.count_rates import CountRates
@@ -59,14 +59,9 @@ class RatesResult(BatteryResult):
         return {"low": self.low, "pairwise": self.pairwise, "deviation": self.deviation}[family]
 
 
-def _all_rates(setup: Setup, criterion: Criterion) -> dict[str, CountRates]:
+def _all_rates(setup: Setup, chosen: dict[str, Family]) -> dict[str, CountRates]:
     def rates(key: str) -> CountRates:
-        family = build_family(key, replace(setup, criterion=criterion))
-        return (
-            family.rates()
-            if criterion == setup.criterion
-            else family.rates_beside(build_family(key, setup))
-        )
+        return build_family(key, setup).rates_beside(chosen[key])
 
     return dict(zip(FAMILIES, map_stages(rates, FAMILIES, family_work(setup.battery)), strict=True))
 
@@ -79,9 +74,13 @@ def _if_independent(family: Family) -> Percentages:
     )
 
 
-def _compare_criteria(setup: Setup) -> tuple[tuple[CriterionRates, ...], float]:
+def _compare_criteria(
+    setup: Setup, chosen: dict[str, Family]
+) -> tuple[tuple[CriterionRates, ...], float]:
     ordered = with_standard_criteria(setup.criterion)
-    tables = map_stages(lambda criterion: _all_rates(setup, criterion), ordered)
+    tables = map_stages(
+        lambda criterion: _all_rates(replace(setup, criterion=criterion), chosen), ordered
+    )
     rows = tuple(
         CriterionRates(criterion.key, {key: rates.percent for key, rates in table.items()})
         for criterion, table in zip(ordered, tables, strict=True)
@@ -98,15 +97,15 @@ def _assumed_range(setup: Setup) -> dict[str, Ranges]:
 def compute(request: RatesRequest) -> RatesResult:
     setup, battery = request.setup, request.setup.battery
     first = 0.3 if request.compare_criteria else 0.9
-    with stage(0, first):
-        rates = _all_rates(setup, setup.criterion)
     families = {key: build_family(key, setup) for key in FAMILIES}
+    with stage(0, first):
+        rates = _all_rates(setup, families)
     with stage(first, first + 0.1):
         assumed_range = _assumed_range(setup)
         intervals = {key: f.intervals() for key, f in families.items()} if setup.norm_size else {}
     with stage(first + 0.1, 1):
         by_criterion, survey_error = (
-            _compare_criteria(setup) if request.compare_criteria else ((), 0)
+            _compare_criteria(setup, families) if request.compare_criteria else ((), 0)
         )
     unit, points = difference_unit(shared_metric(battery))
     return RatesResult(

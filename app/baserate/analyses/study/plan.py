@@ -11,15 +11,17 @@ from baserate.progress import map_stages
 
 
 def plan(setup: Setup, limit: float) -> Plan:
+    chosen = build_family("low", setup)
+
     def row(rule: tuple[Criterion, Battery]) -> tuple[PlanRow, float]:
         criterion, battery = rule
         family = build_family("low", replace(setup, criterion=criterion, battery=battery))
-        rates = family.rates_beside(build_family("low", setup))
+        rates = family.rates_beside(chosen)
         fewest = next((j for j, rate in enumerate(rates.percent, 1) if rate <= limit), None)
         assumed = battery.assumed_value if battery.assumed.any() else None
         return PlanRow(criterion.key, assumed, rates.percent, fewest), rates.error
 
     criteria = with_standard_criteria(setup.criterion)
-    batteries = [setup.battery, *setup.battery.plausible_versions()]
+    batteries = [setup.battery, *setup.battery.plausible_versions]
     rows, errors = zip(*map_stages(row, [(c, b) for b in batteries for c in criteria]), strict=True)
     return Plan(limit, rows[: len(criteria)], rows[len(criteria) :], max(errors))

@@ -112,7 +112,7 @@ def _doubts(request: StudyRequest, result: StudyResult) -> list[Block]:
     causes = ["its computation"]
     if result.norm_size and result.norm_size > SMALL_NORM_SAMPLE:
         causes.append("the size of the norm sample")
-    if request.setup.battery.plausible_versions():
+    if request.setup.battery.plausible_versions:
         causes.append(span_words(request.setup.battery))
     return [
         Note(
@@ -132,7 +132,7 @@ def _two_stages(request: StudyRequest, result: StudyResult, base_rate: float) ->
             percent_cell(base_rate),
         )
     ]
-    if request.setup.battery.plausible_versions() and result.base_rate_range:
+    if request.setup.battery.plausible_versions and result.base_rate_range:
         rows.append(
             (
                 f"Its range, for {span_words(request.setup.battery)}",

@@ -174,7 +174,7 @@ def tested_setup(request: StudyRequest) -> Setup:
 
 def compute(request: StudyRequest) -> StudyResult:
     setup, at_least = request.setup, request.at_least
-    family = build_family("low", setup)
+    family, taken = build_family("low", setup), tested_setup(request)
     fields: dict[str, Any] = {"norm_size": request.norm_size}
     reference, error = None, 0.0
     if request.groups:
@@ -189,15 +189,13 @@ def compute(request: StudyRequest) -> StudyResult:
                 fields["people"] = _people(request, request.patients, counted, rates)
                 sample = int((counted.low >= at_least).sum()), len(rates)
             else:
-                rates, own_error = (
-                    np.array([family.rates().percent[at_least - 1]]),
-                    family.rates().error,
-                )
+                whole = family.rates()
+                rates, own_error = np.array([whole.percent[at_least - 1]]), whole.error
         error, base_rate = max(error, own_error), float(rates.mean())
         with stage(0.8, 0.9):
             could_be = _could_be(request, family, at_least, base_rate, own_error)
         fields |= {"base_rate": base_rate, "base_rate_range": could_be}
-        fields["counting_rule"] = counting_rule(tested_setup(request), at_least)
+        fields["counting_rule"] = counting_rule(taken, at_least)
         if sample and sample[1]:
             controls = reference.counted[at_least - 1] if reference else None
             tested = _Sample(sample[0], sample[1], rates, request.norm_size, controls)
@@ -205,7 +203,7 @@ def compute(request: StudyRequest) -> StudyResult:
     with stage(0.9, 1):
         planned = plan(setup, request.plan_limit) if request.plan_limit else None
     return StudyResult(
-        **shared_fields(tested_setup(request)) | fields,
+        **shared_fields(taken) | fields,
         error=max(error, planned.error if planned and not at_least else 0),
         at_least=at_least,
         reference=reference,
